@@ -1,0 +1,1 @@
+"""Questions to features: spaCy tokens, bag of words, question form and sentence embedding."""

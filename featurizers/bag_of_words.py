@@ -1,0 +1,70 @@
+"""Words, word pairs and character n-grams."""
+
+import numpy as np
+
+from featurizers.grammar import VAGUE
+from featurizers.kernels import Indices, Ints, helper
+from featurizers.keys import SPACE, close, extend
+from featurizers.templates import CHARS, NEAR, NEAR_WINDOW, PAIR, PREFIXES, WORD, emit_two
+from featurizers.words import END, HASH, ROLE, START, STEM, after_letters, append_part, stem, whole
+
+NGRAM_SIZES = (3, 4)
+MAX_NGRAMS = 512  # of one token, whose length is bounded
+
+
+@helper
+def word_key(number: int, table: Ints) -> np.int64:
+    return append_part(PREFIXES[WORD], whole(number), table)
+
+
+@helper
+def word_pairs(tokens: Indices, table: Ints, near: bool, found: Indices, n: int) -> int:
+    """Neighbouring tokens, with the question's two ends; if `near`, looser pairs too."""
+    previous = START
+    for token in tokens:
+        n = emit_two(found, n, PAIR, whole(previous), whole(token))
+        previous = token
+    n = emit_two(found, n, PAIR, whole(previous), whole(END))
+    return _nearby_words(tokens, table, found, n) if near else n
+
+
+@helper
+def _nearby_words(tokens: Indices, table: Ints, found: Indices, n: int) -> int:
+    """Each content word with the next few, in either order."""
+    for position in range(len(tokens)):
+        first, wanted = tokens[position], NEAR_WINDOW
+        if table[first, ROLE] > VAGUE:
+            continue
+        for second in tokens[position + 1 :]:
+            if table[second, ROLE] <= VAGUE:
+                if table[first, STEM + HASH] <= table[second, STEM + HASH]:
+                    n = emit_two(found, n, NEAR, stem(first), stem(second))
+                else:
+                    n = emit_two(found, n, NEAR, stem(second), stem(first))
+                wanted -= 1
+                if not wanted:
+                    break
+    return n
+
+
+def bracketed(words: list[str]) -> bytes:
+    """The text that n-grams are cut from: "<why> <us> "."""
+    return ("<" + "> <".join(words) + "> ").encode()
+
+
+@helper
+def ngrams(text: bytes, start: int, found: Ints, n: int) -> tuple[int, int]:
+    """Write (key, start, stop) for each n-gram of the bracketed word at `start`.
+
+    Returns the new count, and where the next word starts.
+    """
+    while text[start] != SPACE:
+        for size in NGRAM_SIZES:
+            last = after_letters(text, start, size - 1)
+            if text[last] != SPACE:
+                stop = after_letters(text, last, 1)
+                found[n, 0] = close(extend(PREFIXES[CHARS], text, start, stop))
+                found[n, 1], found[n, 2] = start, stop
+                n += 1
+        start = after_letters(text, start, 1)
+    return n, start + 1

@@ -1,0 +1,132 @@
+"""Questions as arrays of token numbers, with each distinct chunk tokenized only once."""
+
+import secrets
+import threading
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from featurizers.kernels import Indices, Ints, expect_work, grown, helper, kernel
+from featurizers.keys import BASE, KEY, SPACE, VALUE, build_table, find_slot, look_up
+from featurizers.tokenizer import Tokenizer
+from featurizers.words import Words
+
+_MAX_TOKENS_PER_BYTE = 6  # normalising turns the three bytes of U+FDFA into 18 characters
+_COUNT_BITS = 24
+
+
+class Tokens(NamedTuple):
+    numbers: Indices  # every question's tokens, end to end, as numbers in `Words`
+    bounds: Indices  # question i has numbers[bounds[i]:bounds[i + 1]]
+
+
+class Lexicon:
+    """Remembers the tokens of every chunk that it meets. Safe to share between threads.
+
+    Entries are only ever added. A reader takes `_memory` once, and treats entries past that
+    snapshot's end as missing, so that only writers need the lock.
+    """
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.words = Words(tokenizer.language.grammar)
+        self.n_chunks = 0
+        nothing = np.empty(0, np.int64)
+        # A table from chunk to a span of the pool, the pool of token numbers, and its used size.
+        self._memory = (build_table(nothing, nothing), np.zeros(1, np.int32), 1)
+        self._salt = np.int64(secrets.randbits(63))  # so that nobody can plan a collision
+        self._lock = threading.Lock()
+
+    def encode(self, questions: Sequence[str]) -> Tokens:
+        if not self.tokenizer.language.spaced:
+            questions = [self.tokenizer.insert_spaces(question) for question in questions]
+        text = _pack(questions)
+        expect_work(len(text))
+        numbers = np.empty(len(text) * _MAX_TOKENS_PER_BYTE, np.int32)
+        bounds = np.empty(len(questions) + 1, np.int32)
+        unknown = np.empty(len(text), np.uint8)
+        while size := _recall(text, self._salt, *self._memory, numbers, bounds, unknown):
+            with self._lock:
+                self._learn(list(dict.fromkeys(unknown[:size].tobytes().decode().split("\0")[:-1])))
+        return Tokens(numbers, bounds)
+
+    def _learn(self, chunks: list[str]) -> None:
+        tokens = self.tokenizer.split(chunks)
+        numbers = self.words.numbers_of(list(chain.from_iterable(tokens)))
+        table, pool, used = self._memory
+        self.n_chunks += len(chunks)
+        if 2 * self.n_chunks >= len(table):
+            taken = table[table[:, VALUE] != 0]
+            table = build_table(taken[:, KEY], taken[:, VALUE], room=self.n_chunks)
+        pool = grown(pool, used + len(numbers))
+        pool[used : used + len(numbers)] = numbers
+        counts = np.fromiter(map(len, tokens), np.int64, len(tokens))
+        _remember(_pack(chunks), self._salt, table, used, counts)
+        self._memory = (table, pool, used + len(numbers))
+
+
+def _pack(texts: Sequence[str]) -> bytes:
+    """UTF-8, with a NUL after each text."""
+    packed = "\0".join([*texts, ""]).encode(errors="ignore")
+    if packed.count(0) != len(texts):
+        return _pack([text.replace("\0", " ") for text in texts])
+    return packed
+
+
+@helper
+def _read_chunk(text: bytes, position: int, salt: np.int64) -> tuple[np.int64, int]:
+    """The key of the chunk that starts here, and its end."""
+    key = salt
+    while text[position] > SPACE:
+        key = (key ^ text[position]) * BASE
+        position += 1
+    return key, position
+
+
+@kernel
+def _recall(
+    text: bytes,
+    salt: np.int64,
+    table: Ints,
+    pool: Indices,
+    used: int,
+    numbers: Indices,
+    bounds: Indices,
+    unknown: NDArray[np.uint8],
+) -> int:
+    """Fill `numbers` and `bounds`. Chunks not met before go to `unknown`; return their size."""
+    position = n_questions = n_tokens = n_unknown = bounds[0] = 0
+    while position < len(text):
+        key, end = _read_chunk(text, position, salt)
+        if end > position:
+            span = look_up(table, key)
+            first, count = span >> _COUNT_BITS, span & ((1 << _COUNT_BITS) - 1)
+            if 0 < first <= used - count:
+                for offset in range(count):
+                    numbers[n_tokens + offset] = pool[first + offset]
+                n_tokens += count
+            else:
+                for offset in range(end - position):
+                    unknown[n_unknown + offset] = text[position + offset]
+                n_unknown += end - position + 1
+                unknown[n_unknown - 1] = 0
+        if text[end] == 0:
+            n_questions += 1
+            bounds[n_questions] = n_tokens
+        position = end + 1
+    return n_unknown
+
+
+@kernel
+def _remember(chunks: bytes, salt: np.int64, table: Ints, first: int, counts: Ints) -> None:
+    end = -1
+    for count in counts:
+        key, end = _read_chunk(chunks, end + 1, salt)
+        slot = find_slot(table, key)
+        if table[slot, VALUE] == 0:  # another thread may have been first
+            table[slot, KEY] = key
+            table[slot, VALUE] = first << _COUNT_BITS | count
+        first += count

@@ -1,0 +1,84 @@
+"""The kinds of feature, and how one is written down.
+
+Inside a kernel, a feature of several tokens is a row of `found`: its template and up to four
+parts. That row gives both its key, for scoring, and its name, for people.
+"""
+
+import numpy as np
+
+from featurizers.kernels import Indices, Ints, helper
+from featurizers.keys import hashes_of
+from featurizers.words import NOTHING, Words, append_part
+
+# Features of the first two groups are scaled together, each group to a fixed length.
+WORD_GROUP, CHARS_GROUP, FORM_GROUP = range(3)
+GROUP_LENGTHS = (1.0, 0.8)
+
+# Name, group, and weight within the group.
+TEMPLATES = (
+    ("word", WORD_GROUP, 1.0),
+    ("chars", CHARS_GROUP, 1.0),
+    ("pair", WORD_GROUP, 0.7),
+    ("near", WORD_GROUP, 1.0),
+    ("opening", FORM_GROUP, 0.22),
+    ("wh", FORM_GROUP, 0.22),
+    ("wh_next", FORM_GROUP, 0.22),
+    ("wh_length", FORM_GROUP, 0.22),
+    ("frame", FORM_GROUP, 0.22),
+    ("phrase", FORM_GROUP, 0.22),
+    ("lead", FORM_GROUP, 0.22),
+    ("head", FORM_GROUP, 0.22),
+    ("head_stem", FORM_GROUP, 0.22),
+    ("after_head", FORM_GROUP, 0.22),
+    ("outline", FORM_GROUP, 0.22),
+    ("shape", FORM_GROUP, 0.22),
+)
+WORD, CHARS, PAIR, NEAR, OPENING, WH_WORD, WH_NEXT, WH_LENGTH = range(8)
+FRAME, PHRASE, LEAD, HEAD, HEAD_STEM, AFTER_HEAD, OUTLINE, SHAPE_SEEN = range(8, 16)
+
+TEMPLATE_NAMES = [name for name, _, _ in TEMPLATES]
+GROUPS = np.array([group for _, group, _ in TEMPLATES])
+WEIGHTS = np.array([weight for _, _, weight in TEMPLATES], np.float32)
+PREFIXES = hashes_of(TEMPLATE_NAMES, closing="=")
+
+FOUND_COLUMNS = 5
+NEAR_WINDOW = 4
+_MAX_FORM_FEATURES = 24
+
+
+def most_features(n_tokens: int, n_questions: int) -> int:
+    """How many rows `found` needs. Kernels do not check."""
+    return (2 + NEAR_WINDOW) * n_tokens + _MAX_FORM_FEATURES * n_questions
+
+
+@helper
+def emit(found: Indices, n: int, template: int, a: int, b: int, c: int, d: int) -> int:
+    """Write the nth feature, and return the new count."""
+    found[n, 0], found[n, 1], found[n, 2], found[n, 3], found[n, 4] = template, a, b, c, d
+    return n + 1
+
+
+@helper
+def emit_two(found: Indices, n: int, template: int, a: int, b: int) -> int:
+    return emit(found, n, template, a, b, NOTHING, NOTHING)
+
+
+@helper
+def emit_one(found: Indices, n: int, template: int, a: int) -> int:
+    return emit(found, n, template, a, NOTHING, NOTHING, NOTHING)
+
+
+@helper
+def key_of(found: Indices, n: int, table: Ints) -> np.int64:
+    key: np.int64 = PREFIXES[found[n, 0]]
+    for column in range(1, FOUND_COLUMNS):
+        key = append_part(key, found[n, column], table)
+    return key
+
+
+def names_of(found: Indices, words: Words) -> list[str]:
+    spellings = {part: words.spell(part) for part in np.unique(found[:, 1:]).tolist()}
+    return [
+        f"{TEMPLATE_NAMES[template]}={' '.join([spellings[part] for part in parts if part])}"
+        for template, *parts in found.tolist()
+    ]

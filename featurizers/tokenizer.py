@@ -1,0 +1,146 @@
+"""spaCy's tokens for a chunk of text.
+
+Most chunks are a word, perhaps with one closing mark. spaCy is asked at training time how it
+treats those, and the answers travel with the model, so it is loaded only for other chunks.
+"""
+
+import re
+import string
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from featurizers.errors import FeaturizerError, TokenizerWarning
+from featurizers.grammar import grammar_of
+from featurizers.text import MAX_CHUNK_LENGTH, chunks_of
+
+_ENDINGS = ("?", "!", ",", ".", ":", ";", ")", "'s")
+_WORD_AND_ENDING = re.compile(r"(\w\w+)(\W|'s)")
+_PROBE = """(don't) can't l'été geht's ¿qué? e.g., U.S.A. well-known and/or 3.5km $20 10-12% C++
+    "quoted," x=y[0]; wait... :) https://example.org/a?b me@example.org 为什么"""
+_MAX_STRINGS = 100_000
+
+
+@dataclass(frozen=True)
+class Language:
+    """What a model remembers about its language."""
+
+    code: str
+    grammar: dict[str, list[str]]
+    spaced: bool  # whether text may be cut at spaces before spaCy sees it
+    endings: list[str]  # a last letter and the closing mark that spaCy splits from it
+    exceptions: list[str]  # chunks that look simple, but that spaCy treats specially
+    probe: list[str]  # the tokens of a fixed text
+
+    @classmethod
+    def observe(cls, code: str) -> "Language":
+        """Find out how the installed spaCy treats the language."""
+        return _observe(code, _load_spacy(code))
+
+
+class Tokenizer:
+    """Safe to share between threads."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self._endings = frozenset(language.endings)
+        self._exceptions = frozenset(language.exceptions)
+        self._spacy: Any = None
+        self._lock = threading.Lock()
+
+    def insert_spaces(self, question: str) -> str:
+        """For languages such as Chinese: the question with a space between its tokens."""
+        (tokens,) = self._ask_spacy([" ".join(chunks_of(question))])
+        return " ".join("_".join(token.split()) for token in tokens)
+
+    def split(self, chunks: Sequence[str]) -> list[Sequence[str]]:
+        """The tokens of each chunk."""
+        if not self.language.spaced:
+            return [chunks_of(chunk) for chunk in chunks]
+        return [(c.isascii() and self._split_simple(c)) or self._split_any(c) for c in chunks]
+
+    def _split_simple(self, chunk: str) -> Sequence[str] | None:
+        if chunk in self._exceptions or len(chunk) > MAX_CHUNK_LENGTH:
+            return None
+        if chunk.isalpha():
+            return (chunk,)
+        if match := _WORD_AND_ENDING.fullmatch(chunk):
+            word, ending = parts = match.groups()
+            splits = word[-1] + ending in self._endings
+            if splits and word.isalpha() and word not in self._exceptions:
+                return parts
+        return None
+
+    def _split_any(self, chunk: str) -> list[str]:
+        return [
+            token
+            for piece in chunks_of(chunk)
+            for token in self._split_simple(piece) or self._ask_spacy([piece])[0]
+        ]
+
+    def _ask_spacy(self, texts: Sequence[str]) -> list[list[str]]:
+        with self._lock:
+            if self._spacy is None:
+                self._spacy = _load_spacy(self.language.code)
+                self._check_unchanged()
+            elif len(self._spacy.vocab.strings) > _MAX_STRINGS:  # spaCy never forgets a string
+                self._spacy = _load_spacy(self.language.code)
+            return [[token.text for token in self._spacy(text)] for text in texts]
+
+    def _check_unchanged(self) -> None:
+        today = _observe(self.language.code, self._spacy)
+        if replace(today, grammar=self.language.grammar) != self.language:
+            warnings.warn(
+                "The installed spaCy splits text differently from the one that this model was "
+                "trained with. Retrain the model to get its full accuracy.",
+                TokenizerWarning,
+                stacklevel=2,
+            )
+
+
+def _load_spacy(code: str) -> Any:
+    import spacy.tokenizer
+    import spacy.vocab
+
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise FeaturizerError(f"{code!r} is not a language code. Use one such as en, de or fr.")
+    try:
+        stock = spacy.blank(code).tokenizer
+    except ImportError as error:
+        cause = "spaCy has no such language" if "E048" in str(error) else str(error)
+        raise FeaturizerError(f"Cannot use the language {code!r}: {cause}") from error
+    if not isinstance(stock, spacy.tokenizer.Tokenizer):
+        return stock
+    # A bare vocabulary skips word attributes that no feature uses.
+    return spacy.tokenizer.Tokenizer(
+        spacy.vocab.Vocab(),
+        stock.rules,
+        stock.prefix_search,
+        stock.suffix_search,
+        stock.infix_finditer,
+        stock.token_match,
+        stock.url_match,
+    )
+
+
+def _observe(code: str, spacy_tokenizer: Any) -> Language:
+    def tokens(text: str) -> list[str]:
+        return [token.text for token in spacy_tokenizer(text)]
+
+    probe = [token for chunk in _PROBE.split() for token in tokens(chunk)]
+    if not hasattr(spacy_tokenizer, "rules"):
+        return Language(code, grammar_of(code), False, [], [], probe)
+    endings = [
+        letter + ending
+        for letter in string.ascii_letters
+        for ending in _ENDINGS
+        if tokens(f"qx{letter}{ending}") == [f"qx{letter}", ending]
+    ]
+    exceptions = [
+        chunk
+        for chunk, parts in sorted(spacy_tokenizer.rules.items())
+        if (len(parts) > 1 if chunk.isalpha() else _WORD_AND_ENDING.fullmatch(chunk))
+    ]
+    return Language(code, grammar_of(code), True, endings, exceptions, probe)

@@ -1,0 +1,29 @@
+"""Errors with a message fit for the user, and the notices that are not errors."""
+
+from corpora.errors import CorpusError, CorpusWarning
+from featurizers.errors import FeaturizerError, TokenizerWarning
+
+
+class InputError(ValueError):
+    """Questions, categories or options that cannot be used."""
+
+
+class ModelError(ValueError):
+    """A model that cannot be found, read or written."""
+
+
+class RouterError(ValueError):
+    """Handlers that do not match the model's categories."""
+
+
+class MissingExtraError(ImportError):
+    def __init__(self, purpose: str, extra: str) -> None:
+        super().__init__(f"{purpose} needs more packages: pip install 'interview-qa[{extra}]'")
+
+
+class DataWarning(UserWarning):
+    """Something about the data that bears on how far a result can be trusted."""
+
+
+USER_ERRORS = (InputError, ModelError, RouterError, MissingExtraError, CorpusError, FeaturizerError)
+NOTICES = (DataWarning, CorpusWarning, TokenizerWarning)

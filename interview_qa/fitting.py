@@ -1,0 +1,97 @@
+"""Fit a vocabulary and each stage's weights to some rows of a featurized corpus."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from featurizers.counting import Counts
+from featurizers.kernels import Floats, Ints
+from featurizers.templates import PAIR, TEMPLATE_NAMES
+from featurizers.vocabulary import Vocabulary
+from featurizers.weighting import rarity, weigh
+from interview_qa.model import Weights
+from interview_qa.perceptron import Settings, train_weights
+
+# Chosen by cross-validation on training rows; docs/how-it-works.md has the method.
+FAST = Settings(iterations=20, margin=5, dropout=0.3, average=True, shuffle=True, bias_step=0.05)
+EMBEDDED = Settings(iterations=24, margin=12, dropout=0.5, average=True, shuffle=True, bias_step=0.05)
+
+
+@dataclass(frozen=True)
+class Examples:
+    counts: Counts
+    custom: sparse.csr_array
+    embeddings: Floats | None
+    y: Ints
+    n_columns: int
+    scarce: bool  # so few examples that even a word pair seen once is worth keeping
+
+    @property
+    def settings(self) -> list[Settings]:
+        return [FAST] if self.embeddings is None else [FAST, EMBEDDED]
+
+
+def fit(
+    examples: Examples, rows: Ints, seed: int, advance: Callable[[], object]
+) -> tuple[Vocabulary, list[Weights]]:
+    y, n_columns = examples.y[rows], examples.n_columns
+    vocabulary, text = _text_features(examples, rows)
+    steps = _step_sizes(text, y, n_columns)
+    text.data *= steps.take(text.indices)
+    visits = _balanced_visits(y, n_columns)
+    blocks = [text, examples.custom[rows]]
+    stages = []
+    for settings in examples.settings:
+        if stages and examples.embeddings is not None:
+            blocks.append(sparse.csr_array(examples.embeddings[rows]))
+        x = sparse.hstack(blocks, format="csr", dtype=np.float32)
+        weights, bias = train_weights(
+            x, y, n_columns, settings, rows=visits, seed=seed, advance=advance
+        )
+        of_text, custom, embedding = np.split(weights, np.cumsum([b.shape[1] for b in blocks[:2]]))
+        # Rounded as in the file, so that a model predicts the same before and after saving.
+        padded = np.zeros((1 + len(of_text), n_columns), np.float32)
+        padded[1:] = (of_text * steps[:, None]).astype(np.float16)
+        stages.append(Weights(padded, custom.copy(), embedding.copy(), bias.copy()))
+    return vocabulary, stages
+
+
+def _text_features(examples: Examples, rows: Ints) -> tuple[Vocabulary, sparse.csr_array]:
+    counts, templates = examples.counts.matrix[rows], examples.counts.templates
+    frequencies = np.bincount(counts.indices, minlength=len(templates)).astype(np.int32)
+    if not examples.scarce:
+        frequencies[(templates == PAIR) & (frequencies == 1)] = 0
+    values = weigh(counts, rarity(frequencies, templates, len(rows)), templates)
+    kept = np.flatnonzero(frequencies)
+    kept = kept[np.argsort(templates[kept], kind="stable")]
+    vocabulary = Vocabulary(
+        [examples.counts.names[column] for column in kept.tolist()],
+        np.bincount(templates[kept], minlength=len(TEMPLATE_NAMES)).tolist(),
+        frequencies[kept],
+        len(rows),
+    )
+    return vocabulary, values[:, kept]
+
+
+def _step_sizes(x: sparse.csr_array, y: Ints, n_columns: int) -> Floats:
+    """Larger steps for features that keep to few categories, by how much they tell apart."""
+    labels = np.repeat(y.astype(np.int32), np.diff(x.indptr))
+    joint = np.bincount(x.indices.astype(np.int64) * n_columns + labels)
+    cells = np.flatnonzero(joint)
+    features, columns = np.divmod(cells, n_columns)
+    totals = np.bincount(features, joint[cells], x.shape[1])
+    prior = np.maximum(np.bincount(y, minlength=n_columns), 1) / len(y)
+    shares = joint[cells] / totals[features]
+    divergence = np.bincount(features, shares * np.log(shares / prior[columns]), x.shape[1])
+    entropy = -(prior * np.log(prior)).sum()
+    evidence = np.maximum(divergence, 0) / entropy * totals / (totals + 3)
+    return ((0.3 + 2 * evidence) ** 0.4).astype(np.float32)
+
+
+def _balanced_visits(y: Ints, n_columns: int) -> Ints:
+    """Rows to visit in a pass: those of rare categories several times, lest they be drowned."""
+    sizes = np.bincount(y, minlength=n_columns)
+    repeats = np.round(np.sqrt(np.maximum(sizes.mean() / sizes[y], 1)))
+    return np.repeat(np.arange(len(y)), repeats.astype(np.int64))

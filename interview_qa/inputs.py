@@ -1,0 +1,47 @@
+"""Whatever callers pass as questions or categories, as a list of strings."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from corpora.cells import cell_text
+from featurizers.text import MAX_QUESTION_LENGTH
+from interview_qa.errors import InputError
+
+
+def as_question(value: object) -> str:
+    if isinstance(value, list | tuple):
+        raise InputError("Expected one question, but got many. For those, use classify_many.")
+    question = value if type(value) is str else as_texts([value])[0]
+    if len(question) > MAX_QUESTION_LENGTH:
+        raise InputError(
+            f"The question has {len(question):,} characters; the limit is {MAX_QUESTION_LENGTH:,}."
+        )
+    return question
+
+
+def as_list(values: Iterable[object]) -> list[Any]:
+    if isinstance(values, str | bytes):
+        raise InputError("Expected many values, but got one string. For one question, use classify.")
+    if isinstance(values, Mapping) or getattr(values, "ndim", 1) != 1:
+        raise InputError('Expected one column of values, such as table["question"].')
+    if not isinstance(values, Iterable):
+        raise InputError(f"Expected a list or another iterable, but got {type(values).__name__}.")
+    if isinstance(values, list):
+        return values
+    return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def index_of(values: object) -> Any:
+    """A Series' index, or None."""
+    index = getattr(values, "index", None)
+    return None if callable(index) else index
+
+
+def as_texts(values: list[Any]) -> list[str]:
+    """Missing values become empty, and numbers are spelt out."""
+    if set(map(type, values)) <= {str}:
+        return values
+    for value in values:
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            raise InputError(f"Expected text, but got {type(value).__name__}: {value!r:.60}")
+    return list(map(cell_text, values))

@@ -1,0 +1,171 @@
+"""From labelled questions to a model: featurize, calibrate on held-out rows, fit on all."""
+
+import itertools
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from importlib import metadata
+
+import numpy as np
+
+from featurizers.counting import count_features
+from featurizers.custom import Featurizer, custom_features, matrix_of, name_of
+from featurizers.embedding import Encoder
+from featurizers.kernels import Floats, Ints, expect_work
+from featurizers.tokenizer import Language, Tokenizer
+from interview_qa import calibration
+from interview_qa.cascade import Cascade, topic_of
+from interview_qa.errors import DataWarning
+from interview_qa.fitting import EMBEDDED, FAST, Examples, fit
+from interview_qa.model import Model, Stage, TrainingRecord
+from interview_qa.splits import assign_folds
+from interview_qa.training_set import TrainingSet
+
+_N_FOLDS = 5
+_ENOUGH_HELD_OUT = 1000  # further folds are fitted only until there are this many rows
+_SCARCE = 50  # rows a category
+
+
+@dataclass(frozen=True)
+class Options:
+    language: str
+    seed: int
+    target_precision: float
+    featurizers: Sequence[Featurizer]
+    encoder: Encoder | None
+
+
+def train_model(corpus: TrainingSet, options: Options, progress: Callable[[float], object]) -> Model:
+    expect_work()
+    folds = _held_out_folds(corpus, options.seed)
+    trainer = _Trainer(corpus, options, len(folds) + 1, progress)
+    everything = np.arange(len(corpus.y))
+    scored = [trainer.score(trainer.fit(np.setdiff1d(everything, rows)), rows) for rows in folds]
+    model = trainer.fit(everything)
+    progress(1.0)
+    if not folds:
+        warnings.warn(
+            f"With fewer than {calibration.MIN_ROWS} questions to hold out, the corpus is too small "
+            "to calibrate. The model works, but its confidence is rough, and it abstains only on "
+            "unfamiliar text.",
+            DataWarning,
+            stacklevel=3,
+        )
+        return model
+
+    y, n_categories = corpus.y[np.concatenate(folds)], len(corpus.categories)
+    by_stage = [
+        (np.concatenate([scores for scores, _ in parts]), np.concatenate([f for _, f in parts]))
+        for parts in zip(*scored, strict=True)
+    ]
+    fitted, best = calibration.calibrate(by_stage, y, n_categories, options.target_precision)
+    record = replace(
+        model.record,
+        calibrated=True,
+        held_out_support=np.bincount(y, minlength=n_categories).tolist(),
+        held_out_correct=np.bincount(y[best == y], minlength=n_categories).tolist(),
+    )
+    stages = [Stage(stage.weights, c) for stage, c in zip(model.stages, fitted, strict=True)]
+    return replace(model, stages=stages, record=record).with_threshold(fitted[-1].min_confidence)
+
+
+def _held_out_folds(corpus: TrainingSet, seed: int) -> list[Ints]:
+    """The rows of each fold to calibrate on. Off-topic examples always stay in training."""
+    fold_of = assign_folds(corpus.y, _N_FOLDS, groups=corpus.fingerprints, seed=seed)
+    on_topic = corpus.y < len(corpus.categories)
+    folds: list[Ints] = []
+    for fold in range(_N_FOLDS):
+        rows = np.flatnonzero((fold_of == fold) & on_topic)
+        if len(rows) and sum(map(len, folds)) < _ENOUGH_HELD_OUT:
+            folds.append(rows)
+    return folds if sum(map(len, folds)) >= calibration.MIN_ROWS else []
+
+
+class _Trainer:
+    """Featurizes a corpus once, and fits uncalibrated models to any of its rows."""
+
+    def __init__(
+        self, corpus: TrainingSet, options: Options, n_fits: int, progress: Callable[[float], object]
+    ) -> None:
+        self._corpus, self._options = corpus, options
+        self._tokenizer = Tokenizer(_language(options.language))
+        questions, encoder = corpus.questions, options.encoder
+        n_passes = FAST.iterations + (EMBEDDED.iterations if encoder else 0)
+        n_steps = n_fits * n_passes + (len(questions) if encoder else 0)
+        steps = itertools.count(1)
+        self._advance = lambda: progress(next(steps) / n_steps)
+
+        dicts = [custom_features(q, options.featurizers) for q in questions if options.featurizers]
+        self._custom_features = sorted({name for features in dicts for name in features})
+        columns = {name: column for column, name in enumerate(self._custom_features)}
+        scarce = len(questions) < _SCARCE * len(corpus.categories)
+        self._examples = Examples(
+            count_features(questions, self._tokenizer, near=scarce),
+            matrix_of(dicts or [{}] * len(questions), columns).astype(np.float32),
+            encoder.embed(questions, threads=0, advance=self._advance) if encoder else None,
+            corpus.y,
+            int(corpus.y.max()) + 1,
+            scarce,
+        )
+        self._record = self._describe()
+
+    def fit(self, rows: Ints) -> Model:
+        options = self._options
+        vocabulary, weights = fit(self._examples, rows, options.seed, self._advance)
+        calibrations = calibration.uncalibrated([s.margin for s in self._examples.settings])
+        return Model(
+            self._corpus.categories,
+            self._tokenizer.language,
+            vocabulary,
+            [name_of(featurizer) for featurizer in options.featurizers],
+            self._custom_features,
+            [Stage(*pair) for pair in zip(weights, calibrations, strict=True)],
+            options.encoder.source if options.encoder else None,
+            self._centroids(rows),
+            np.unique(self._corpus.fingerprints[rows]),
+            self._record,
+        )
+
+    def score(self, model: Model, rows: Ints) -> list[tuple[Floats, Floats]]:
+        """Each stage's scores for these rows, by the same path as any later question."""
+        cascade = Cascade(model, self._options.featurizers, tokenizer=self._tokenizer)
+        questions = [self._corpus.questions[row] for row in rows]
+        scored = [cascade.score(0, questions)]
+        if self._examples.embeddings is not None:
+            scored.append(cascade.score(1, questions, self._examples.embeddings[rows]))
+        return scored
+
+    def _centroids(self, rows: Ints) -> Floats:
+        n_categories, embeddings = len(self._corpus.categories), self._examples.embeddings
+        if embeddings is None:
+            return np.zeros((n_categories, 0), np.float32)
+        topics, y = topic_of(embeddings[rows]), self._corpus.y[rows]
+        sums = np.stack([topics[y == category].sum(axis=0) for category in range(n_categories)])
+        centroids: Floats = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+        return centroids
+
+    def _describe(self) -> TrainingRecord:
+        corpus, options = self._corpus, self._options
+        *support, n_off_topic = np.bincount(corpus.y, minlength=len(corpus.categories) + 1).tolist()
+        return TrainingRecord(
+            preset="accurate" if options.encoder else "fast",
+            seed=options.seed,
+            target_precision=options.target_precision,
+            calibrated=False,
+            support=support,
+            n_off_topic=n_off_topic,
+            held_out_support=[0] * len(support),
+            held_out_correct=[0] * len(support),
+            corpus_digest=corpus.digest(),
+            settings={k: float(v) for k, v in asdict(self._examples.settings[-1]).items()},
+            versions=_versions(),
+        )
+
+
+_language = cache(Language.observe)
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {name: metadata.version(name) for name in ("interview-qa", "spacy")}
