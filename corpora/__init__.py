@@ -1,0 +1,1 @@
+"""Files to labelled questions and back; the interview corpus; the public corpora."""

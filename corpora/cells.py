@@ -12,7 +12,7 @@ def cell_text(value: object) -> str:
     if type(value).__name__ in _MISSING_TYPES or value != value:
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
-        return str(int(value))  # a sheet holds every number as a float
+        return str(int(value))
     if isinstance(value, datetime.datetime) and value.timetz() == datetime.time():
         return value.date().isoformat()
     if isinstance(value, bool | list | dict):

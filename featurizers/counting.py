@@ -10,7 +10,15 @@ from featurizers.bag_of_words import NGRAM_SIZES, bracketed, ngrams, word_pairs
 from featurizers.kernels import Indices, Ints, kernel
 from featurizers.lexicon import Lexicon, Tokens
 from featurizers.question_form import question_form
-from featurizers.templates import CHARS, FOUND_COLUMNS, WORD, emit_one, key_of, most_features, names_of
+from featurizers.templates import (
+    CHARS,
+    FOUND_COLUMNS,
+    WORD,
+    emit_one,
+    key_of,
+    most_features,
+    names_of,
+)
 from featurizers.tokenizer import Tokenizer
 from featurizers.words import Words, whole
 
@@ -27,7 +35,9 @@ def count_features(questions: Sequence[str], tokenizer: Tokenizer, *, near: bool
     tokens = lexicon.encode(questions)
     of_tokens = _count_token_features(tokens, lexicon.words, near)
     of_words = _count_ngrams(lexicon.words)
-    words_used = _tally(tokens.numbers[: tokens.bounds[-1]], tokens.bounds, len(lexicon.words.texts))
+    words_used = _tally(
+        tokens.numbers[: tokens.bounds[-1]], tokens.bounds, len(lexicon.words.texts)
+    )
     return Counts(
         sparse.hstack([of_tokens.matrix, words_used @ of_words.matrix], format="csr"),
         of_tokens.names + of_words.names,

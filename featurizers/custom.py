@@ -26,7 +26,7 @@ def name_of(featurizer: Featurizer) -> str:
 def custom_features(question: str, featurizers: Sequence[Featurizer]) -> dict[str, float]:
     """Every featurizer's features of the normalised question, as "featurizer:feature"."""
     plain = " ".join(normalise(question).split())
-    features = {}
+    features: dict[str, float] = {}
     for featurizer in featurizers:
         name, found = name_of(featurizer), featurizer(plain)
         if not isinstance(found, Mapping):

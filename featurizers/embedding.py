@@ -16,9 +16,6 @@ from featurizers.text import chunks_of
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 
-# The mean over all word pieces gives the topic; the first one's state gives what is asked.
-MEAN_LENGTH, OPENING_LENGTH = 2.0, 0.85
-
 _NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _MAX_PIECES = 128
 _INSTALL = "The accurate preset needs more packages: pip install 'interview-qa[accurate]'"
@@ -63,12 +60,17 @@ class Encoder:
         threads: int = 1,
         advance: Callable[[], object] = lambda: None,
     ) -> Floats:
-        """(questions, width). The first half of a row is the mean, the second the opening."""
+        """(questions, width), in two halves of length 1.
+
+        The mean over all word pieces gives the topic. The first one's state gives what is asked.
+        """
         vectors = np.empty((len(questions), self.width), np.float32)
         # One question a call: a quantized network gives other vectors in other batches.
         pool = ThreadPoolExecutor(threads or os.cpu_count())
         try:
-            for row, vector in enumerate((map if threads == 1 else pool.map)(self._embed, questions)):
+            for row, vector in enumerate(
+                (map if threads == 1 else pool.map)(self._embed, questions)
+            ):
                 vectors[row] = vector
                 advance()
         finally:
@@ -82,12 +84,7 @@ class Encoder:
         feed = {name: inputs.get(name, np.zeros_like(pieces)) for name in self._inputs}
         states = self._session.run(None, feed)[0][0]
         mean, opening = states.mean(axis=0), states[min(1, len(states) - 1)]
-        return np.concatenate(
-            [
-                mean * (MEAN_LENGTH / np.linalg.norm(mean)),
-                opening * (OPENING_LENGTH / np.linalg.norm(opening)),
-            ]
-        )
+        return np.concatenate([half / np.linalg.norm(half) for half in (mean, opening)])
 
 
 def _from_folder(folder: Path) -> EncoderFiles:

@@ -115,7 +115,7 @@ def _package_checksum() -> int:
 def _watch_compiler() -> None:
     from numba.core import event
 
-    class Announcer(event.Listener):
+    class Announcer(event.Listener):  # type: ignore[misc]
         announced = False
 
         def on_start(self, started: event.Event) -> None:

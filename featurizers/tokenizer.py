@@ -8,7 +8,7 @@ import re
 import string
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -49,6 +49,10 @@ class Tokenizer:
         self._exceptions = frozenset(language.exceptions)
         self._spacy: Any = None
         self._lock = threading.Lock()
+
+    def tokens(self, question: str) -> list[str]:
+        text = question if self.language.spaced else self.insert_spaces(question)
+        return [token for tokens in self.split(text.split()) for token in tokens]
 
     def insert_spaces(self, question: str) -> str:
         """For languages such as Chinese: the question with a space between its tokens."""

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import log_softmax
 
 from featurizers.kernels import Floats, Ints
 from interview_qa.cascade import passed_on
-from interview_qa.decision import UNFAMILIAR, decide
-from interview_qa.model import Calibration
+from interview_qa.decision import UNFAMILIAR, Decisions, decide
+from interview_qa.model import Calibration, Model, Stage
+
+Scored = tuple[Floats, Floats]  # one stage's scores and familiarities
 
 MIN_ROWS = 30
 
@@ -17,6 +20,7 @@ _UNFAMILIAR_SHARE = 0.01  # of held-out rows
 _LEAST_FAMILIARITY = 0.05
 _CASCADE_LOSS = 0.001  # held-out accuracy that may be given up to embed fewer questions
 _LEAST_EMBEDDED = 0.2
+_BLENDS = (-0.5, -0.25, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
 
 
 def uncalibrated(margins: Sequence[float]) -> list[Calibration]:
@@ -25,29 +29,78 @@ def uncalibrated(margins: Sequence[float]) -> list[Calibration]:
     return [*earlier, replace(last, min_confidence=0.0)]
 
 
-def calibrate(
-    scored: Sequence[tuple[Floats, Floats]], y: Ints, n_categories: int, target_precision: float
-) -> tuple[list[Calibration], Ints]:
-    """From each stage's (scores, familiarity): its calibration. Also the final best guesses."""
+def calibrated(model: Model, scored: Sequence[Scored], y: Ints) -> Model:
+    """The model, fitted to what each of its stages made of some held-out rows."""
+    n_categories, enough = len(model.categories), len(y) >= MIN_ROWS
+    if enough:
+        model, scored = _blend(model, scored, y)
+        model = _with_stages(model, _fit_stages(scored, y, n_categories))
+    final = _run_cascade([stage.calibration for stage in model.stages], scored, n_categories)
+    correct, familiar = final.best == y, final.reasons != UNFAMILIAR
+    record = replace(
+        model.record,
+        calibrated=enough,
+        held_out_support=np.bincount(y, minlength=n_categories).tolist(),
+        held_out_correct=np.bincount(y[correct], minlength=n_categories).tolist(),
+    )
+    threshold = _fit_threshold(
+        final.confidences[familiar], correct[familiar], record.target_precision
+    )
+    return replace(model, record=record).with_threshold(threshold if enough else 0.0)
+
+
+def _fit_stages(scored: Sequence[Scored], y: Ints, n_categories: int) -> list[Calibration]:
     calibrations = [
         Calibration(_fit_temperature(scores, y), _least_familiarity(familiarity), 0.0)
         for scores, familiarity in scored
     ]
-    final, *later = [
-        decide(scores.copy(), familiarity, n_categories, calibration)
-        for (scores, familiarity), calibration in zip(scored, calibrations, strict=True)
+    if len(scored) > 1:
+        fast, embedded = (
+            _run_cascade([calibration], [stage], n_categories)
+            for calibration, stage in zip(calibrations, scored, strict=True)
+        )
+        cut = _fit_cut(fast.confidences, (embedded.best == y).astype(int) - (fast.best == y))
+        calibrations[0] = replace(calibrations[0], min_confidence=cut)
+    return calibrations
+
+
+def _with_stages(model: Model, calibrations: Sequence[Calibration]) -> Model:
+    pairs = zip(model.stages, calibrations, strict=True)
+    return replace(model, stages=[Stage(stage.weights, fitted) for stage, fitted in pairs])
+
+
+def _run_cascade(
+    calibrations: Sequence[Calibration], scored: Sequence[Scored], n_categories: int
+) -> Decisions:
+    (scores, familiarity), *later = scored
+    final = decide(scores.copy(), familiarity, n_categories, calibrations[0])
+    for (scores, familiarity), calibration in zip(later, calibrations[1:], strict=True):
+        rows = passed_on(final)
+        final.overrule(rows, decide(scores[rows], familiarity[rows], n_categories, calibration))
+    return final
+
+
+def _blend(model: Model, scored: Sequence[Scored], y: Ints) -> tuple[Model, Sequence[Scored]]:
+    """Add to the second stage the share of the first that gives the greatest likelihood.
+
+    With many examples the embedding drowns what the words know; with few, words are overrated.
+    """
+    if len(scored) == 1:
+        return model, scored
+    (fast, _), (embedded, familiarity) = scored
+
+    def likelihood(share: float) -> float:
+        scores = embedded + share * fast
+        logs = log_softmax(scores / _fit_temperature(scores, y), axis=1)
+        return float(logs[np.arange(len(y)), y].sum())
+
+    share = max(_BLENDS, key=likelihood)
+    first, second = model.stages
+    blended = replace(second, weights=second.weights.blended(first.weights, share))
+    return replace(model, stages=[first, blended]), [
+        scored[0],
+        (embedded + share * fast, familiarity),
     ]
-    if later:
-        gains = (later[0].best == y).astype(int) - (final.best == y)
-        calibrations[0] = replace(calibrations[0], min_confidence=_fit_cut(final.confidences, gains))
-        rows = passed_on(decide(scored[0][0].copy(), scored[0][1], n_categories, calibrations[0]))
-        for whole, part in zip(final, later[0], strict=True):
-            whole[rows] = part[rows]
-    familiar = final.reasons != UNFAMILIAR
-    correct = final.best == y
-    threshold = _fit_threshold(final.confidences[familiar], correct[familiar], target_precision)
-    calibrations[-1] = replace(calibrations[-1], min_confidence=threshold)
-    return calibrations, final.best.astype(np.int64)
 
 
 def _fit_temperature(scores: Floats, y: Ints) -> float:
@@ -69,16 +122,18 @@ def _least_familiarity(familiarity: Floats) -> float:
     return max(round(float(np.quantile(familiarity, _UNFAMILIAR_SHARE)), 4), _LEAST_FAMILIARITY)
 
 
-def _fit_cut(confidences: Floats, gains: Ints) -> float:
+def _fit_cut(confidences: NDArray[np.float64], gains: Ints) -> float:
     """The lowest confidence from which the second stage has next to nothing to add."""
     order = np.argsort(confidences, kind="stable")
     forgone = np.cumsum(gains[order][::-1])[::-1]
     costly = np.flatnonzero(forgone > _CASCADE_LOSS * len(order))
     last = max(costly.max(initial=0), int(_LEAST_EMBEDDED * len(order)))
-    return float(np.nextafter(confidences[order[last]], np.float32(2)))
+    return round(float(confidences[order[last]]) + 1e-6, 6)
 
 
-def _fit_threshold(confidences: Floats, correct: NDArray[np.bool_], target: float) -> float:
+def _fit_threshold(
+    confidences: NDArray[np.float64], correct: NDArray[np.bool_], target: float
+) -> float:
     """The lowest confidence from which answers reach the target precision."""
     order = np.argsort(-confidences, kind="stable")
     precisions = np.cumsum(correct[order]) / np.arange(1, len(order) + 1)

@@ -36,9 +36,7 @@ class Cascade:
         decisions = self._decide_at(0, questions)
         if self.encoder and len(rows := passed_on(decisions)):
             unsure = [questions[row] for row in rows]
-            second = self._decide_at(1, unsure, self.encoder.embed(unsure))
-            for whole, part in zip(decisions, second, strict=True):
-                whole[rows] = part
+            decisions.overrule(rows, self._decide_at(1, unsure, self.encoder.embed(unsure)))
         return decisions
 
     def stages_of(self, questions: Sequence[str]) -> Ints:

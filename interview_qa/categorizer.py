@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -12,7 +13,7 @@ import numpy as np
 from corpora.atomic import replacing
 from featurizers.custom import Featurizer, custom_features, name_of
 from featurizers.embedding import DEFAULT_ENCODER, Encoder
-from featurizers.text import MAX_QUESTION_LENGTH
+from featurizers.text import MAX_QUESTION_LENGTH, has_words
 from interview_qa import model_file
 from interview_qa.cascade import Cascade
 from interview_qa.container import Location, read_file
@@ -165,8 +166,20 @@ class Categorizer:
 
     def predictions(self, questions: Iterable[object]) -> list[Prediction]:
         """As `classify_many`, but as objects."""
-        blocks = self._in_blocks(questions, lambda *block: predictions_of(*block, self.categories))
+        blocks = self._in_blocks(questions, partial(predictions_of, categories=self.categories))
         return [prediction for block in blocks for prediction in block]
+
+    def predictions_with_probabilities(
+        self, questions: Iterable[object]
+    ) -> list[tuple[Prediction, dict[str, float]]]:
+        def finish(texts: list[str], decisions: Decisions) -> list[tuple[Prediction, Any]]:
+            rows = decisions.probabilities.tolist()
+            chances = [dict(zip(self.categories, row, strict=False)) for row in rows]
+            return list(
+                zip(predictions_of(texts, decisions, self.categories), chances, strict=True)
+            )
+
+        return [pair for block in self._in_blocks(questions, finish) for pair in block]
 
     def probabilities(self, questions: Iterable[object]) -> "pd.DataFrame":
         """A column per category. What a row lacks of 1 is the chance that it is off topic."""
@@ -178,9 +191,9 @@ class Categorizer:
 
     def top_categories(self, question: str, n: int = 3) -> dict[str, float]:
         """The likeliest categories and their probabilities, in order."""
-        (row,) = self._cascade.decide([as_question(question)]).probabilities
-        order = np.argsort(-row[: len(self.categories)], kind="stable")[:n]
-        return {self.categories[k]: float(row[k]) for k in order if row.any()}
+        ((prediction, chances),) = self.predictions_with_probabilities([as_question(question)])
+        ranked = sorted(chances.items(), key=lambda item: -item[1]) if prediction.category else []
+        return {category: round(chance, 6) for category, chance in ranked[:n]}
 
     def featurize(self, question: str) -> dict[str, float]:
         from interview_qa.explanation import text_features
@@ -191,6 +204,13 @@ class Categorizer:
             (vector,) = cascade.encoder.embed([question]).tolist()
             features |= {f"embedding={position}": value for position, value in enumerate(vector)}
         return features | custom_features(question, cascade.featurizers)
+
+    def word_rarities(self, question: str) -> dict[str, float]:
+        """Each word's inverse document frequency in the training questions."""
+        tokenizer, vocabulary = self._cascade.tokenizer, self._model.vocabulary
+        words = [token.lower() for token in tokenizer.tokens(question) if has_words(token)]
+        rows = vocabulary.rows_of([f"word={word}" for word in words])
+        return dict(zip(words, vocabulary.rarities[rows].tolist(), strict=True))
 
     def explain(self, question: str) -> "Explanation":
         return self.explain_many([as_question(question)])[0]
@@ -203,7 +223,7 @@ class Categorizer:
 
         texts = as_texts(as_list(questions))
         rivals = [None] * len(texts) if against is None else as_list(against)
-        for rival in set(rivals) - {None}:
+        for rival in set(filter(None, rivals)):
             self._column_of(rival)
         cut = [text[:MAX_QUESTION_LENGTH] for text in texts]
         return explain(self._cascade, cut, self.predictions(texts), rivals)

@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from featurizers.kernels import Floats, Indices, kernel
+from featurizers.kernels import Floats, Indices, Ints, kernel
 from featurizers.scorer import NO_WORDS
 from interview_qa.model import Calibration
 
@@ -18,7 +19,12 @@ class Decisions(NamedTuple):
     best: Indices  # a category's position, or NO_CATEGORY
     reasons: Indices  # positions in REASONS
     probabilities: Floats  # (questions, columns); all zero without words
-    confidences: Floats
+    confidences: NDArray[np.float64]  # to six places, the same in every interface
+
+    def overrule(self, rows: Ints, later: "Decisions") -> None:
+        """Put a later stage's decisions in place of these rows."""
+        self.best[rows], self.reasons[rows] = later.best, later.reasons
+        self.probabilities[rows], self.confidences[rows] = later.probabilities, later.confidences
 
 
 def decide(
@@ -26,9 +32,7 @@ def decide(
 ) -> Decisions:
     """Turns `scores` into probabilities in place. A column past the categories is off-topic."""
     n = len(scores)
-    decisions = Decisions(
-        np.empty(n, np.int32), np.empty(n, np.int32), scores, np.empty(n, np.float32)
-    )
+    decisions = Decisions(np.empty(n, np.int32), np.empty(n, np.int32), scores, np.empty(n))
     _decide(
         familiarity,
         n_categories,
@@ -50,7 +54,7 @@ def _decide(
     best: Indices,
     reasons: Indices,
     scores: Floats,
-    confidences: Floats,
+    confidences: NDArray[np.float64],
 ) -> None:
     for question in range(len(scores)):
         row = scores[question]
@@ -69,10 +73,11 @@ def _decide(
             total += row[k]
         for k in range(len(row)):
             row[k] /= total
-        best[question], confidences[question] = winner, row[winner]
+        best[question] = winner
+        confidences[question] = np.rint(np.float64(row[winner]) * 1e6) / 1e6
         if off_topic or np.float64(familiarity[question]) < min_familiarity:
             reasons[question] = UNFAMILIAR
-        elif np.float64(row[winner]) < min_confidence:
+        elif confidences[question] < min_confidence:
             reasons[question] = UNCERTAIN
         else:
             reasons[question] = ANSWERED

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -49,6 +50,10 @@ class Explanation:
     @property
     def opposing(self) -> list[Contribution]:
         return [c for c in reversed(self.contributions) if c.lead < 0]
+
+    def to_dict(self) -> dict[str, Any]:
+        figures = {name: value for name, value in asdict(self).items() if name != "prediction"}
+        return self.prediction.to_dict() | figures | {"words": self.leads_by_word()}
 
     def leads_by_word(self) -> dict[str, float]:
         """Each word's lead, with that of each pair shared between its two words."""

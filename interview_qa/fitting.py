@@ -1,7 +1,7 @@
 """Fit a vocabulary and each stage's weights to some rows of a featurized corpus."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -11,12 +11,13 @@ from featurizers.kernels import Floats, Ints
 from featurizers.templates import PAIR, TEMPLATE_NAMES
 from featurizers.vocabulary import Vocabulary
 from featurizers.weighting import rarity, weigh
-from interview_qa.model import Weights
+from interview_qa.model import Weights, rounded
 from interview_qa.perceptron import Settings, train_weights
 
 # Chosen by cross-validation on training rows; docs/how-it-works.md has the method.
 FAST = Settings(iterations=20, margin=5, dropout=0.3, average=True, shuffle=True, bias_step=0.05)
-EMBEDDED = Settings(iterations=24, margin=12, dropout=0.5, average=True, shuffle=True, bias_step=0.05)
+EMBEDDED = replace(FAST, margin=18)
+_EMBEDDING_LENGTHS = np.array([1.7, 0.7], np.float32)
 
 
 @dataclass(frozen=True)
@@ -41,21 +42,35 @@ def fit(
     steps = _step_sizes(text, y, n_columns)
     text.data *= steps.take(text.indices)
     visits = _balanced_visits(y, n_columns)
-    blocks = [text, examples.custom[rows]]
-    stages = []
-    for settings in examples.settings:
-        if stages and examples.embeddings is not None:
-            blocks.append(sparse.csr_array(examples.embeddings[rows]))
-        x = sparse.hstack(blocks, format="csr", dtype=np.float32)
+    custom = examples.custom[rows]
+
+    def train(settings: Settings, embedding: Floats) -> Weights:
+        centred, mean, scale = _standardise(embedding)
+        x = sparse.hstack([text, custom, sparse.csr_array(centred)], format="csr")
         weights, bias = train_weights(
             x, y, n_columns, settings, rows=visits, seed=seed, advance=advance
         )
-        of_text, custom, embedding = np.split(weights, np.cumsum([b.shape[1] for b in blocks[:2]]))
-        # Rounded as in the file, so that a model predicts the same before and after saving.
-        padded = np.zeros((1 + len(of_text), n_columns), np.float32)
-        padded[1:] = (of_text * steps[:, None]).astype(np.float16)
-        stages.append(Weights(padded, custom.copy(), embedding.copy(), bias.copy()))
+        of_text, of_custom, of_embedding = np.split(
+            weights, np.cumsum([text.shape[1], custom.shape[1]])
+        )
+        # Steps and scales go into the weights, so that scoring need not know of them.
+        of_text = np.pad(of_text * steps[:, None], ((1, 0), (0, 0)))
+        of_embedding = of_embedding * scale[:, None]
+        return Weights(rounded(of_text), of_custom.copy(), of_embedding, bias - mean @ of_embedding)
+
+    stages = [train(FAST, np.empty((len(rows), 0), np.float32))]
+    if examples.embeddings is not None:
+        stages.append(train(EMBEDDED, examples.embeddings[rows]))
     return vocabulary, stages
+
+
+def _standardise(embeddings: Floats) -> tuple[Floats, Floats, Floats]:
+    """Centre the embeddings and set each half's typical length. Also return the mean and scale."""
+    mean = embeddings.mean(axis=0)
+    centred = embeddings - mean
+    spreads = np.sqrt(centred.var(axis=0).reshape(2, len(mean) // 2).sum(axis=1))
+    scale = np.repeat(_EMBEDDING_LENGTHS / np.maximum(spreads, 0.1), len(mean) // 2)
+    return centred * scale, mean, scale
 
 
 def _text_features(examples: Examples, rows: Ints) -> tuple[Vocabulary, sparse.csr_array]:
@@ -87,7 +102,7 @@ def _step_sizes(x: sparse.csr_array, y: Ints, n_columns: int) -> Floats:
     divergence = np.bincount(features, shares * np.log(shares / prior[columns]), x.shape[1])
     entropy = -(prior * np.log(prior)).sum()
     evidence = np.maximum(divergence, 0) / entropy * totals / (totals + 3)
-    return ((0.3 + 2 * evidence) ** 0.4).astype(np.float32)
+    return np.asarray((0.3 + 2 * evidence) ** 0.4, np.float32)
 
 
 def _balanced_visits(y: Ints, n_columns: int) -> Ints:

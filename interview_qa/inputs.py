@@ -21,7 +21,9 @@ def as_question(value: object) -> str:
 
 def as_list(values: Iterable[object]) -> list[Any]:
     if isinstance(values, str | bytes):
-        raise InputError("Expected many values, but got one string. For one question, use classify.")
+        raise InputError(
+            "Expected many values, but got one string. For one question, use classify."
+        )
     if isinstance(values, Mapping) or getattr(values, "ndim", 1) != 1:
         raise InputError('Expected one column of values, such as table["question"].')
     if not isinstance(values, Iterable):

@@ -1,8 +1,9 @@
 """Where a categorizer's name points."""
 
+from itertools import chain, count
 from pathlib import Path
 
-from interview_qa.container import MODELS_FOLDER, SUFFIX, Location, path_of
+from interview_qa.container import MODELS_FOLDER, SUFFIX, Location, path_of, read_file
 from interview_qa.errors import ModelError
 
 DEFAULT_MODEL = "interview"
@@ -22,7 +23,17 @@ def find_model(model: Location) -> Path:
     )
 
 
+def name_after(corpus: str) -> str:
+    """A name for a model of this corpus that no model has yet."""
+    stem = Path(corpus).name.partition(".")[0].strip("- ") or "model"
+    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(name for name in names if name not in BUILT_IN and not path_of(name).exists())
+
+
 def place_for_model(model: Location) -> Path:
     if model in BUILT_IN:
         raise ModelError(f"The name {model!r} always loads the built-in model. Choose another.")
-    return path_of(model)
+    path = path_of(model)
+    if path.suffix != SUFFIX and path.is_file() and read_file(path)[8:9] not in (b"", b"{"):
+        raise ModelError(f"{path} exists and is not a model, so it was not replaced.")
+    return path

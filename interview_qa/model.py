@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from featurizers.kernels import Floats, Ints
 from featurizers.tokenizer import Language
 from featurizers.vocabulary import Vocabulary
@@ -17,6 +19,23 @@ class Weights:
     custom: Floats  # a row for each feature of the user's featurizers
     embedding: Floats  # a row for each dimension; none in the fast stage
     bias: Floats
+
+    def blended(self, other: "Weights", share: float) -> "Weights":
+        """Weights that score as these do, plus a share of what the other's text weights score."""
+        return Weights(
+            rounded(self.text + share * other.text),
+            self.custom + share * other.custom,
+            self.embedding,
+            self.bias + share * other.bias,
+        )
+
+
+def rounded(weights: Floats) -> Floats:
+    """As in the file, so that a model predicts the same before and after saving."""
+    places = np.flatnonzero(weights != 0)
+    result = np.zeros(weights.shape, np.float32)
+    result.ravel()[places] = weights.take(places).astype(np.float16)
+    return result
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def to_bytes(model: Model) -> bytes:
         model.encoder,
         model.record,
     )
-    arrays = {
+    arrays: dict[str, Any] = {
         "names": np.frombuffer(zlib.compress("\n".join(vocabulary.names).encode(), 1), np.uint8),
         "frequencies": vocabulary.frequencies,
         "centroids": model.centroids,

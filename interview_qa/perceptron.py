@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from featurizers.kernels import Floats, Indices, Ints, add_rows, expect_work, kernel
+from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -25,6 +26,10 @@ class Settings:
     average: bool = False
     shuffle: bool = False
     bias_step: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not (self.iterations >= 0 and self.margin >= 0 and 0 <= self.dropout < 1):
+            raise InputError(f"Expected iterations >= 0, margin >= 0 and 0 <= dropout < 1: {self}")
 
 
 def train_weights(

@@ -58,7 +58,9 @@ def columns_of(decisions: Decisions, n_categories: int, top: int) -> dict[str, A
             others[rows, chosen] = -1
             chosen = np.where(decisions.best == NO_CATEGORY, NO_CATEGORY, others.argmax(axis=1))
             columns[f"category_{place}"] = chosen
-            columns[f"confidence_{place}"] = decisions.probabilities[rows, chosen]
+            columns[f"confidence_{place}"] = (
+                decisions.probabilities[rows, chosen].astype(float).round(6)
+            )
     return columns
 
 
@@ -76,7 +78,7 @@ def table_of(
     for name in blocks[0]:
         column = np.concatenate([block[name] for block in blocks])
         if name.startswith("confidence"):
-            table[name] = column.astype(np.float64)
+            table[name] = column
         else:
             table[name] = spelt(column, REASONS if name == "abstain_reason" else categories)
     return pd.DataFrame(table, index=index, copy=False)

@@ -3,7 +3,7 @@
 import itertools
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cache
 from importlib import metadata
 
@@ -19,11 +19,12 @@ from interview_qa.cascade import Cascade, topic_of
 from interview_qa.errors import DataWarning
 from interview_qa.fitting import EMBEDDED, FAST, Examples, fit
 from interview_qa.model import Model, Stage, TrainingRecord
-from interview_qa.splits import assign_folds
+from interview_qa.splits import NEVER_TESTED, assign_folds
 from interview_qa.training_set import TrainingSet
 
 _N_FOLDS = 5
-_ENOUGH_HELD_OUT = 1000  # further folds are fitted only until there are this many rows
+# Further folds are fitted only until this many rows have been held out.
+_ENOUGH_IN_ALL, _ENOUGH_OF_EACH = 1000, 5
 _SCARCE = 50  # rows a category
 
 
@@ -36,7 +37,9 @@ class Options:
     encoder: Encoder | None
 
 
-def train_model(corpus: TrainingSet, options: Options, progress: Callable[[float], object]) -> Model:
+def train_model(
+    corpus: TrainingSet, options: Options, progress: Callable[[float], object]
+) -> Model:
     expect_work()
     folds = _held_out_folds(corpus, options.seed)
     trainer = _Trainer(corpus, options, len(folds) + 1, progress)
@@ -44,49 +47,47 @@ def train_model(corpus: TrainingSet, options: Options, progress: Callable[[float
     scored = [trainer.score(trainer.fit(np.setdiff1d(everything, rows)), rows) for rows in folds]
     model = trainer.fit(everything)
     progress(1.0)
-    if not folds:
+    if sum(map(len, folds)) < calibration.MIN_ROWS:
         warnings.warn(
-            f"With fewer than {calibration.MIN_ROWS} questions to hold out, the corpus is too small "
-            "to calibrate. The model works, but its confidence is rough, and it abstains only on "
-            "unfamiliar text.",
+            f"With fewer than {calibration.MIN_ROWS} questions to hold out, the corpus is too "
+            "small to calibrate. The model works, but its confidence is rough, and it abstains "
+            "only on unfamiliar text.",
             DataWarning,
             stacklevel=3,
         )
+    if not folds:
         return model
-
-    y, n_categories = corpus.y[np.concatenate(folds)], len(corpus.categories)
     by_stage = [
         (np.concatenate([scores for scores, _ in parts]), np.concatenate([f for _, f in parts]))
         for parts in zip(*scored, strict=True)
     ]
-    fitted, best = calibration.calibrate(by_stage, y, n_categories, options.target_precision)
-    record = replace(
-        model.record,
-        calibrated=True,
-        held_out_support=np.bincount(y, minlength=n_categories).tolist(),
-        held_out_correct=np.bincount(y[best == y], minlength=n_categories).tolist(),
-    )
-    stages = [Stage(stage.weights, c) for stage, c in zip(model.stages, fitted, strict=True)]
-    return replace(model, stages=stages, record=record).with_threshold(fitted[-1].min_confidence)
+    return calibration.calibrated(model, by_stage, corpus.y[np.concatenate(folds)])
 
 
 def _held_out_folds(corpus: TrainingSet, seed: int) -> list[Ints]:
     """The rows of each fold to calibrate on. Off-topic examples always stay in training."""
     fold_of = assign_folds(corpus.y, _N_FOLDS, groups=corpus.fingerprints, seed=seed)
-    on_topic = corpus.y < len(corpus.categories)
-    folds: list[Ints] = []
+    fold_of[corpus.y == len(corpus.categories)] = NEVER_TESTED
+    testable = np.bincount(corpus.y[fold_of != NEVER_TESTED], minlength=len(corpus.categories))
+    folds, held = [], np.zeros_like(testable)
     for fold in range(_N_FOLDS):
-        rows = np.flatnonzero((fold_of == fold) & on_topic)
-        if len(rows) and sum(map(len, folds)) < _ENOUGH_HELD_OUT:
+        if held.sum() >= _ENOUGH_IN_ALL and (held >= np.minimum(testable, _ENOUGH_OF_EACH)).all():
+            break
+        if len(rows := np.flatnonzero(fold_of == fold)):
             folds.append(rows)
-    return folds if sum(map(len, folds)) >= calibration.MIN_ROWS else []
+            held += np.bincount(corpus.y[rows], minlength=len(held))
+    return folds
 
 
 class _Trainer:
     """Featurizes a corpus once, and fits uncalibrated models to any of its rows."""
 
     def __init__(
-        self, corpus: TrainingSet, options: Options, n_fits: int, progress: Callable[[float], object]
+        self,
+        corpus: TrainingSet,
+        options: Options,
+        n_fits: int,
+        progress: Callable[[float], object],
     ) -> None:
         self._corpus, self._options = corpus, options
         self._tokenizer = Tokenizer(_language(options.language))

@@ -82,8 +82,9 @@ def number_categories(labels: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
     names = tuple(sorted(set(labels)))
     if len(names) > MAX_CATEGORIES:
         raise InputError(
-            f"There are {len(names):,} categories, and the limit is {MAX_CATEGORIES:,}. That nearly "
-            "always means that the wrong column was taken for the category: see --category-column."
+            f"There are {len(names):,} categories, and the limit is {MAX_CATEGORIES:,}. That "
+            "nearly always means the wrong column was taken for the category: see "
+            "--category-column."
         )
     positions = {name: position for position, name in enumerate(names)}
     return names, np.fromiter(map(positions.__getitem__, labels), np.int64, len(labels))

@@ -1,0 +1,76 @@
+"""One question on each line: plain lists, TREC and fastText."""
+
+import re
+import warnings
+from collections.abc import Iterator
+
+from corpora.errors import CorpusError, CorpusWarning
+from corpora.labels import first_few
+from corpora.table import Table
+
+MARKER = re.compile(
+    r"(?:[-*+\u2022\u2013]\s+(?:\[[ xX]\]\s+)?|\(?\d{1,5}[.)]\s+|(?i:q|question) ?\d{0,5}[:.)]\s+)+"
+)
+TREC_LINE = re.compile(r"([A-Z]+):([a-z]+)\s+(\S.*)")
+FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+_RULE = re.compile(r"[-=_*]{3,}")
+
+
+def numbered_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, trimmed."""
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return [(number, line) for number, line in enumerate(map(str.strip, lines), start=1) if line]
+
+
+def without_marker(line: str) -> str:
+    return line[marker.end() :] if (marker := MARKER.match(line)) else line
+
+
+def read_list(text: str) -> Table:
+    lines = [(number, line) for number, line in numbered_lines(text) if not _RULE.fullmatch(line)]
+    marked = [MARKER.match(line) is not None for _, line in lines]
+    is_list = sum(marked) >= len(lines) / 3
+    rows, headings, category = [], [], ""
+    for position, (number, line) in enumerate(lines):
+        if is_list and not marked[position] and _is_heading(line, marked[position : position + 3]):
+            category = line.strip("#: \t")
+            headings.append(number)
+        else:
+            rows.append((number, without_marker(line) if marked[position] else line, category))
+    if headings:
+        message = f"Took {first_few(headings, 'line')} for headings, not questions."
+        warnings.warn(message, CorpusWarning, stacklevel=2)
+    return Table.of_questions(rows)
+
+
+def _is_heading(line: str, marked_nearby: list[bool]) -> bool:
+    short = len(line.split()) <= 5 and not line.endswith(("?", "."))
+    return line.startswith("# ") or (short and any(marked_nearby))
+
+
+def read_trec(text: str, *, fine: bool = False) -> Table:
+    def rows() -> Iterator[tuple[int, str, str]]:
+        for number, line in numbered_lines(text):
+            match = TREC_LINE.fullmatch(line)
+            if not match:
+                raise CorpusError(f"line {number} does not start with a label such as NUM:date.")
+            yield number, match[3], f"{match[1]}:{match[2]}"
+
+    numbers, questions, labels = list(zip(*rows(), strict=True)) or [(), (), ()]
+    coarse = [label.partition(":")[0] for label in labels]
+    columns = [list(questions), coarse, list(labels)]
+    if fine:
+        return Table(["question", "category"], columns[::2], numbers)
+    return Table(["question", "category", "fine"], columns, numbers)
+
+
+def read_fasttext(text: str) -> Table:
+    rows = []
+    for number, line in numbered_lines(text):
+        labels = FASTTEXT_LABEL.findall(line)
+        if len(set(labels)) > 1:
+            raise CorpusError(
+                f"line {number} has the labels {first_few(labels)}, but only one can be used."
+            )
+        rows.append((number, FASTTEXT_LABEL.sub("", line).strip(), "".join(labels[:1])))
+    return Table.of_questions(rows)

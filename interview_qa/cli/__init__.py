@@ -1,0 +1,30 @@
+"""The interview-qa command. Its modules import anything heavy only when a command runs."""
+
+from collections.abc import Callable
+
+import typer
+
+from interview_qa.cli.audit import audit
+from interview_qa.cli.classify import classify
+from interview_qa.cli.evaluate import evaluate
+from interview_qa.cli.explain import explain
+from interview_qa.cli.outcome import reporting_plainly
+from interview_qa.cli.route import route
+from interview_qa.cli.serve import serve
+from interview_qa.cli.train import train
+
+app = typer.Typer(
+    help="Sort questions into categories, and route each to that category's handler.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+_COMMANDS: list[Callable[..., None]] = [classify, route, train, evaluate, explain, audit, serve]
+for command in _COMMANDS:
+    app.command()(reporting_plainly(command))
+
+
+def main() -> None:
+    app(prog_name="interview-qa")

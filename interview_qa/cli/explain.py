@@ -1,0 +1,55 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from interview_qa.cli import options as o
+from interview_qa.cli.terminal import percent, print_json, print_table, say
+from interview_qa.errors import InputError
+
+if TYPE_CHECKING:
+    from interview_qa.explanation import Explanation
+
+
+def explain(
+    question: Annotated[str | None, Argument(metavar="QUESTION", show_default=False)] = None,
+    model: o.Model = None,
+    category: Annotated[
+        str | None, Option(metavar="NAME", help="Show this category's strongest features instead.")
+    ] = None,
+    top: Annotated[int, Option(min=1, help="How many features to show.")] = 10,
+    json: o.Json = False,
+) -> None:
+    """Show the features for and against a prediction."""
+    if (question is None) == (category is None):
+        raise InputError("Give either a question or --category NAME.")
+    categorizer = o.load_model(model)
+    if category is not None:
+        features = categorizer.strongest_features(category, top)
+        if json:
+            print_json(features)
+        else:
+            print_table(["feature", "weight"], ([name, f"{w:.2f}"] for name, w in features.items()))
+    elif json:
+        print_json(categorizer.explain(question or "").to_dict())
+    else:
+        _print_explanation(categorizer.explain(question or ""), top)
+
+
+def _print_explanation(explanation: "Explanation", top: int) -> None:
+    prediction, rival = explanation.prediction, explanation.runner_up
+    if prediction.category is None or rival is None:
+        say("The question has no words, so there is nothing to explain.")
+        return
+    abstained = f"; abstained as {prediction.abstain_reason}" if prediction.abstain_reason else ""
+    say(f"{prediction.category}, {percent(prediction.confidence)} confident{abstained}.")
+    say(f"Score {explanation.score:.2f}; runner-up {rival}, {explanation.runner_up_score:.2f}.")
+    for title, contributions in (
+        ("For", explanation.supporting),
+        ("Against", explanation.opposing),
+    ):
+        rows = [
+            [c.feature, f"{c.score:+.2f}", f"{c.runner_up_score:+.2f}", f"{c.lead:+.2f}"]
+            for c in contributions[:top]
+        ]
+        if rows:
+            print_table(["feature", prediction.category, rival, "lead"], rows, title)

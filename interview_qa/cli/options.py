@@ -1,0 +1,89 @@
+"""Arguments and options that several commands share."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from interview_qa.errors import InputError
+
+if TYPE_CHECKING:
+    from interview_qa.categorizer import Categorizer
+
+
+class Preset(StrEnum):
+    fast = "fast"
+    accurate = "accurate"
+
+
+def _text(*names: str, metavar: str, help: str) -> object:
+    return Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+_MODEL_HELP = (
+    "A built-in name (interview, interview-accurate), a name in classifier_models/, or a path."
+)
+_COLUMN_HELP = "The {} column's name, or its position from 1."
+
+Questions = Annotated[list[str] | None, Argument(metavar="[QUESTION]...", show_default=False)]
+Corpora = Annotated[
+    list[str],
+    Argument(
+        metavar="CORPUS...",
+        help="Files, - for standard input, or: interview, trec, trec-fine, banking77, clinc150.",
+    ),
+]
+Input = Annotated[
+    str | None, _text("-i", "--input", metavar="FILE", help="Read questions from a file, or -.")
+]
+Model = Annotated[str | None, _text("-m", "--model", metavar="MODEL", help=_MODEL_HELP)]
+Threshold = Annotated[
+    float | None, Option(min=0, max=1, help="Abstain below this confidence, not the model's own.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+QuestionColumn = Annotated[str | None, _text(metavar="NAME", help=_COLUMN_HELP.format("question"))]
+CategoryColumn = Annotated[str | None, _text(metavar="NAME", help=_COLUMN_HELP.format("category"))]
+AnswerColumn = Annotated[str | None, _text(metavar="NAME", help=_COLUMN_HELP.format("answer"))]
+Sheet = Annotated[str | None, _text(metavar="NAME", help="The sheet, or the list in a JSON file.")]
+Encoding = Annotated[
+    str | None, _text(metavar="NAME", help="A text file's encoding, such as cp1250.")
+]
+Split = Annotated[str | None, _text(metavar="NAME", help="A named corpus's split, such as test.")]
+
+PresetChoice = Annotated[Preset, Option(help="accurate adds a sentence embedding.")]
+Language = Annotated[str, Option(metavar="CODE", help="Any language that spaCy has.")]
+Seed = Annotated[int, Option(min=0, help="Seeds the splits and the training.")]
+
+Answers = Annotated[
+    str | None, _text(metavar="FILE", help="Reply from this bank of questions and answers.")
+]
+Handlers = Annotated[str | None, _text(metavar="MODULE:ROUTER", help="Run your own router.")]
+
+
+def load_model(model: str | None, threshold: float | None = None) -> "Categorizer":
+    from interview_qa.categorizer import Categorizer
+
+    categorizer = Categorizer.load() if model is None else Categorizer.load(model)
+    return categorizer if threshold is None else categorizer.with_threshold(threshold)
+
+
+def question_source(questions: list[str] | None, source: str | None) -> str | None:
+    """The file to read, or None if the questions were typed."""
+    if questions and source is not None:
+        raise InputError("Give either questions or -i FILE, not both.")
+    if questions == ["-"] or not (questions or source is not None or sys.stdin.isatty()):
+        return "-"
+    if not questions and source is None:
+        raise InputError('Give a question in quotes, such as "Why this job?", or a file with -i.')
+    for question in questions or []:
+        if (
+            " " not in question
+            and len(question) < 250
+            and "." in question
+            and Path(question).is_file()
+        ):
+            raise InputError(f"{question} is a file. To read it, use -i {question}.")
+    return source

@@ -1,0 +1,129 @@
+import os
+import shutil
+import sys
+import textwrap
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from typer import Exit
+
+from corpora.options import ReadOptions
+from interview_qa.cli import options as o
+from interview_qa.cli.outcome import CHECK_FAILED
+from interview_qa.cli.terminal import on_terminal, print_json, print_table, printable, say, tell
+from interview_qa.errors import InputError
+
+if TYPE_CHECKING:
+    from interview_qa.router import Router
+
+_COLUMNS = ("question", "predicted_category", "confidence", "abstain_reason", "text", "error")
+
+
+def route(
+    questions: o.Questions = None,
+    source: o.Input = None,
+    model: o.Model = None,
+    answers: o.Answers = None,
+    handlers: o.Handlers = None,
+    json: o.Json = False,
+    threshold: o.Threshold = None,
+    question_column: o.QuestionColumn = None,
+    answer_column: o.AnswerColumn = None,
+    sheet: o.Sheet = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Hand each question to its category's handler, and print the reply.
+
+    The built-in handlers say what the question probes and how to answer it. The options for
+    reading apply to the -i file, or if there is none, to the --answers file.
+    """
+    from interview_qa.replies import reply_record
+
+    source = o.question_source(questions, source)
+    reading = {"question_column": question_column, "sheet": sheet, "encoding": encoding}
+    for_bank = {"answer_column": answer_column} | (reading if source is None else {})
+    router = build_router(model, threshold, answers, handlers, **for_bank)
+    if source is None:
+        predictions = list(map(router.categorizer.classify, questions or []))
+    else:
+        from corpora.reader import read_table
+
+        predictions = router.categorizer.predictions(
+            read_table(source, ReadOptions(**reading)).questions()
+        )
+    records = list(map(reply_record, predictions, router.dispatch(predictions)))
+    if json or on_terminal():
+        for record in records:
+            (print_json if json else _print_reply)(record)
+    else:
+        header = [name.replace("text", "reply") for name in _COLUMNS]
+        print_table(header, ([record[name] for name in _COLUMNS] for record in records))
+    if n_failed := sum(record["error"] is not None for record in records):
+        tell(f"A handler failed on {n_failed:,} of {len(records):,} questions.")
+        raise Exit(CHECK_FAILED)
+
+
+def build_router(
+    model: str | None,
+    threshold: float | None,
+    answers: str | None,
+    handlers: str | None,
+    **for_bank: Any,
+) -> "Router":
+    from interview_qa.answers import AnswerBank, answering_router
+    from interview_qa.guidance import guidance_router
+
+    if answers is not None and handlers is not None:
+        raise InputError("Use either --answers or --handlers, not both.")
+    if handlers is None:
+        categorizer = o.load_model(model, threshold)
+        if answers is None:
+            return guidance_router(categorizer)
+        return answering_router(AnswerBank.read(categorizer, answers, **for_bank))
+    router = _import_router(handlers)
+    categorizer = router.categorizer if model is None else o.load_model(model)
+    router = router.with_categorizer(
+        categorizer if threshold is None else categorizer.with_threshold(threshold)
+    )
+    router.check()
+    return router
+
+
+def _import_router(reference: str) -> "Router":
+    from interview_qa.router import Router
+
+    module, _, name = reference.rpartition(":")
+    if not (module and name):
+        raise InputError(f"Expected MODULE:ROUTER, such as bot:router, but got {reference!r}.")
+    is_file = module.endswith(".py")
+    sys.path.insert(0, os.fspath(Path(module).parent.resolve() if is_file else Path.cwd()))
+    try:
+        router = getattr(import_module(Path(module).stem if is_file else module), name)
+    except Exception as error:  # the user's code may raise anything
+        raise InputError(f"Cannot load {reference}: {type(error).__name__}: {error}") from error
+    if not isinstance(router, Router):
+        raise InputError(f"{reference} is a {type(router).__name__}, not a Router.")
+    return router
+
+
+def _print_reply(record: dict[str, Any]) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    reason = record["abstain_reason"]
+    verdict = (
+        f"abstained: {reason}"
+        if reason
+        else f"{record['predicted_category']}, {record['confidence']:.0%}"
+    )
+    question = (printable(record["question"]), "bold")
+    Console().print(
+        Text.assemble(question, "  ", (printable(verdict), "yellow" if reason else "cyan"))
+    )
+    text = f"The handler failed. {record['error']}" if record["error"] else record["text"]
+    width = min(shutil.get_terminal_size().columns, 100) - 2
+    for line in text.splitlines():
+        for part in textwrap.wrap(line, width) or [""]:
+            say(f"  {part}")
+    say()

@@ -1,0 +1,96 @@
+"""Tables on a terminal, plain rows in a pipe. Users' text is never taken for markup."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from corpora.formulas import guard_text
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def on_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def printable(text: object) -> str:
+    """On one line, and without anything that a terminal would obey."""
+    return _CONTROL.sub(" ", str(text))
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def tell(message: str) -> None:
+    """Anything but results goes to standard error."""
+    print(printable(message), file=sys.stderr)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data))
+
+
+def percent(share: float) -> str:
+    return "n/a" if math.isnan(share) else f"{share:.1%}"
+
+
+def interval(low: float, high: float) -> str:
+    return "n/a" if math.isnan(low) else f"{100 * low:.0f}-{high:.0%}"
+
+
+def heading(title: str, shown: int, total: int) -> str:
+    return f"{title}: {total:,}" + (f", of which the first {shown}" if shown < total else "")
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "") -> None:
+    """None is an empty cell. In a pipe, cells are separated by tabs."""
+    cells = [["" if cell is None else printable(cell) for cell in row] for row in rows]
+    header = list(map(printable, header))
+    if title:
+        say()
+        say(title)
+    if not on_terminal():
+        writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
+        for row in [header, *cells]:
+            writer.writerow(map(guard_text, row))
+        return
+
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for position, name in enumerate(header):
+        column = [row[position] for row in cells]
+        numeric = all(re.fullmatch(r"[-+\d.,% ]*|n/a", cell) for cell in column) and any(column)
+        table.add_column(
+            Text(name),
+            justify="right" if numeric else "left",
+            overflow="fold",
+            no_wrap=max(map(len, column), default=0) <= 18,
+        )
+    for row in cells:
+        table.add_row(*map(Text, row))
+    Console().print(table)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[float], object]]:
+    """Gives a function to call with the share that is done."""
+    if not sys.stderr.isatty():
+        yield lambda share: None
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=1)
+        yield lambda share: bar.update(task, completed=share)

@@ -1,0 +1,1 @@
+"""Measure a learner: the experiment protocol, the report and the audit."""

@@ -1,0 +1,109 @@
+"""Tasks, views and learning algorithms, after the design of skdata."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from featurizers.kernels import Ints
+from interview_qa.errors import InputError
+from interview_qa.inputs import index_of
+from interview_qa.training_set import number_categories, usable_rows
+
+Algo = TypeVar("Algo")
+
+
+class Task(SimpleNamespace):
+    """A plain container. Its `semantics` says which other attributes to expect."""
+
+    def __init__(self, semantics: str, name: str | None = None, **attributes: Any) -> None:
+        super().__init__(semantics=semantics, name=name, **attributes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Task, (self.semantics,), vars(self)
+
+
+def question_task(
+    questions: Iterable[object], categories: Iterable[object], name: str | None = None
+) -> Task:
+    """A `question_classification` task. Its `rows` say where each question came from."""
+    texts, labels, kept = usable_rows(questions, categories)
+    names, y = number_categories(labels)
+    index = index_of(questions)
+    return Task(
+        "question_classification",
+        name,
+        questions=texts,
+        y=y,
+        n_classes=len(names),
+        categories=names,
+        rows=kept if index is None else index[kept].tolist(),
+    )
+
+
+def labels_of(task: Task) -> Ints:
+    """The labels of a task's active rows."""
+    if hasattr(task, "idxs"):
+        return np.asarray(np.asarray(task.all_labels)[task.idxs], np.int64)
+    if not hasattr(task, "y"):
+        raise InputError(f"A {task.semantics} task needs y, or all_labels and idxs, to be split.")
+    return np.asarray(task.y, np.int64)
+
+
+class View(ABC):
+    """A data set read as a learning problem. It owns the splits."""
+
+    @abstractmethod
+    def splits(self) -> Iterator[tuple[Task, Task]]:
+        """Each training task and its test task."""
+
+    def protocol(self, algo: Algo) -> Algo:
+        learner: Any = algo  # anything with these two methods will do
+        for train, test in self.splits():
+            learner.loss(learner.best_model(train, valid=None), test)
+        return algo
+
+
+@dataclass(frozen=True)
+class Result:
+    task: Task
+    model: Any
+    predicted: Ints
+    loss: float
+
+
+class LearningAlgo:
+    """Trains and measures by a task's semantics, and keeps its `results`.
+
+    To handle the semantics "x", a subclass defines `best_model_x(train, valid)` and
+    `predict_x(model, task)`.
+    """
+
+    def __init__(self) -> None:
+        self.results: list[Result] = []
+
+    def best_model(self, train: Task, valid: Task | None = None) -> Any:
+        return self._method("best_model", train)(train, valid)
+
+    def loss(self, model: Any, task: Task) -> float:
+        """The error rate."""
+        predicted = np.asarray(self._method("predict", task)(model, task), np.int64)
+        loss = float(np.mean(predicted != labels_of(task)))
+        self.results.append(Result(task, model, predicted, loss))
+        return loss
+
+    @property
+    def losses(self) -> list[float]:
+        return [result.loss for result in self.results]
+
+    def _method(self, verb: str, task: Task) -> Any:
+        method = getattr(self, f"{verb}_{task.semantics}", None)
+        if method is None:
+            raise InputError(
+                f"{type(self).__name__} does not know the semantics {task.semantics!r}. "
+                f"A subclass can define {verb}_{task.semantics}."
+            )
+        return method

@@ -1,0 +1,101 @@
+"""Ways to split a task. All are stratified, and keep copies of a question together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from featurizers.kernels import Ints
+from interview_qa.copies import fingerprints
+from interview_qa.errors import InputError
+from interview_qa.evaluation.protocol import Task, View, labels_of
+from interview_qa.splits import assign_folds, hold_out
+
+_ONE_PER_ROW = ("x", "y", "questions", "rows")
+
+
+@dataclass(frozen=True)
+class TrainTest(View):
+    train: Task
+    test: Task
+
+    def splits(self) -> Iterator[tuple[Task, Task]]:
+        yield self.train, self.test
+
+
+@dataclass(frozen=True)
+class HoldOut(View):
+    task: Task
+    test_share: float = 0.25
+    seed: int = 0
+
+    def splits(self) -> Iterator[tuple[Task, Task]]:
+        if not 0 < self.test_share < 1:
+            raise InputError(f"test_share lies between 0 and 1, but got {self.test_share}.")
+        held = hold_out(
+            labels_of(self.task), self.test_share, groups=_copies(self.task), seed=self.seed
+        )
+        _require_any(held)
+        yield _subset(self.task, ~held, "train"), _subset(self.task, held, "test")
+
+
+@dataclass(frozen=True)
+class KFold(View):
+    """Every row is tested once, except a class's only example, which is always trained on."""
+
+    task: Task
+    k: int = 5
+    seed: int = 0
+
+    def splits(self) -> Iterator[tuple[Task, Task]]:
+        if self.k < 2:
+            raise InputError(f"Cross-validation needs at least 2 folds, but got {self.k}.")
+        folds = assign_folds(
+            labels_of(self.task), self.k, groups=_copies(self.task), seed=self.seed
+        )
+        _require_any(folds >= 0)
+        for fold in range(folds.max() + 1):
+            name = f"fold {fold + 1}"
+            yield _subset(self.task, folds != fold, name), _subset(self.task, folds == fold, name)
+
+
+@dataclass(frozen=True)
+class LearningCurve(View):
+    """Growing shares of the training rows, each measured on the same held-out rows."""
+
+    task: Task
+    shares: Sequence[float] = (0.1, 0.25, 0.5, 1.0)
+    test_share: float = 0.25
+    seed: int = 0
+
+    def splits(self) -> Iterator[tuple[Task, Task]]:
+        if not all(0 < share <= 1 for share in self.shares):
+            raise InputError(f"Shares are above 0 and at most 1, but got {self.shares}.")
+        ((train, test),) = HoldOut(self.task, self.test_share, self.seed).splits()
+        for share in self.shares:
+            unused = hold_out(labels_of(train), 1 - share, groups=_copies(train), seed=self.seed)
+            name = f"{np.sum(~unused)} rows"
+            yield _subset(train, ~unused, name), Task(**vars(test) | {"name": name})
+
+
+def _copies(task: Task) -> Ints | None:
+    return fingerprints(task.questions) if hasattr(task, "questions") else None
+
+
+def _require_any(tested: NDArray[np.bool_]) -> None:
+    if not tested.any():
+        raise InputError("No category has two distinct examples, so none can be held out.")
+
+
+def _subset(task: Task, mask: NDArray[np.bool_], name: str) -> Task:
+    rows = np.flatnonzero(mask)
+    sliced = ["idxs"] if hasattr(task, "idxs") else [a for a in _ONE_PER_ROW if hasattr(task, a)]
+    return Task(**vars(task) | {"name": name} | {a: _take(getattr(task, a), rows) for a in sliced})
+
+
+def _take(values: Any, rows: Ints) -> Any:
+    if isinstance(values, Sequence):
+        return [values[row] for row in rows]
+    return getattr(values, "iloc", values)[rows]

@@ -1,0 +1,1 @@
+"""The same categorizer inside scikit-learn, spaCy and Dask."""
