@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
-Indices = NDArray[np.int32]
+Indices = NDArray[np.int32 | np.uint32]  # unsigned ones spare Numba a check at each use
 Floats = NDArray[np.float32]
 
 Args = ParamSpec("Args")

@@ -3,7 +3,6 @@
 import secrets
 import threading
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +35,7 @@ class Lexicon:
         self.n_chunks = 0
         nothing = np.empty(0, np.int64)
         # A table from chunk to a span of the pool, the pool of token numbers, and its used size.
-        self._memory = (build_table(nothing, nothing), np.zeros(1, np.int32), 1)
+        self._memory = (build_table(nothing, nothing), np.zeros(1, np.uint32), 1)
         self._salt = np.int64(secrets.randbits(63))  # so that nobody can plan a collision
         self._lock = threading.Lock()
 
@@ -45,26 +44,27 @@ class Lexicon:
             questions = [self.tokenizer.insert_spaces(question) for question in questions]
         text = _pack(questions)
         expect_work(len(text))
-        numbers = np.empty(len(text) * _MAX_TOKENS_PER_BYTE, np.int32)
+        numbers = np.empty(len(text) * _MAX_TOKENS_PER_BYTE, np.uint32)
         bounds = np.empty(len(questions) + 1, np.int32)
+        chunks = np.empty((len(text), 2), np.int64)
         unknown = np.empty(len(text), np.uint8)
-        while size := _recall(text, self._salt, *self._memory, numbers, bounds, unknown):
+        while size := _recall(text, self._salt, *self._memory, chunks, numbers, bounds, unknown):
             with self._lock:
                 self._learn(list(dict.fromkeys(unknown[:size].tobytes().decode().split("\0")[:-1])))
         return Tokens(numbers, bounds)
 
     def _learn(self, chunks: list[str]) -> None:
-        tokens = self.tokenizer.split(chunks)
-        numbers = self.words.numbers_of(list(chain.from_iterable(tokens)))
+        tokens, counts = self.tokenizer.split(chunks)
+        numbers = self.words.numbers_of(tokens)
         table, pool, used = self._memory
         self.n_chunks += len(chunks)
         if 2 * self.n_chunks >= len(table):
             taken = table[table[:, VALUE] != 0]
             table = build_table(taken[:, KEY], taken[:, VALUE], room=self.n_chunks)
-        pool = grown(pool, used + len(numbers))
+        pool = grown(pool, used + len(numbers) + 2)
         pool[used : used + len(numbers)] = numbers
-        counts = np.fromiter(map(len, tokens), np.int64, len(tokens))
-        _remember(_pack(chunks), self._salt, table, used, counts)
+        scratch = np.empty((len(chunks), 2), np.int64)
+        _remember(_pack(chunks), self._salt, table, used, np.array(counts, np.int64), scratch)
         self._memory = (table, pool, used + len(numbers))
 
 
@@ -77,13 +77,16 @@ def _pack(texts: Sequence[str]) -> bytes:
 
 
 @helper
-def _read_chunk(text: bytes, position: int, salt: np.int64) -> tuple[np.int64, int]:
-    """The key of the chunk that starts here, and its end."""
-    key = salt
-    while text[position] > SPACE:
-        key = (key ^ text[position]) * BASE
-        position += 1
-    return key, position
+def _scan(text: bytes, salt: np.int64, chunks: Ints) -> int:
+    """Write (key, end) for whatever comes before each space or NUL, and return the count."""
+    count, key = 0, salt
+    for position in range(len(text)):  # no branch on the text, since none could be predicted
+        chunk = chunks[np.uint64(count)]
+        chunk[0], chunk[1] = key, position
+        ended = int(text[position] <= SPACE)
+        key = salt if ended else (key ^ text[position]) * BASE
+        count += ended
+    return count
 
 
 @kernel
@@ -93,40 +96,42 @@ def _recall(
     table: Ints,
     pool: Indices,
     used: int,
+    chunks: Ints,
     numbers: Indices,
     bounds: Indices,
     unknown: NDArray[np.uint8],
 ) -> int:
     """Fill `numbers` and `bounds`. Chunks not met before go to `unknown`; return their size."""
-    position = n_questions = n_tokens = n_unknown = bounds[0] = 0
-    while position < len(text):
-        key, end = _read_chunk(text, position, salt)
-        if end > position:
-            span = look_up(table, key)
-            first, count = span >> _COUNT_BITS, span & ((1 << _COUNT_BITS) - 1)
-            if 0 < first <= used - count:
-                for offset in range(count):
-                    numbers[n_tokens + offset] = pool[first + offset]
-                n_tokens += count
-            else:
-                for offset in range(end - position):
-                    unknown[n_unknown + offset] = text[position + offset]
-                n_unknown += end - position + 1
-                unknown[n_unknown - 1] = 0
-        if text[end] == 0:
-            n_questions += 1
-            bounds[n_questions] = n_tokens
-        position = end + 1
+    start = n_questions = n_tokens = n_unknown = bounds[0] = 0
+    for chunk in range(_scan(text, salt, chunks)):
+        key, end = chunks[chunk, 0], chunks[chunk, 1]
+        span = look_up(table, key)
+        first, count = span >> _COUNT_BITS, span & ((1 << _COUNT_BITS) - 1)
+        if 0 < first <= used - count:
+            # Nearly all chunks have one token or two. Copying two every time saves a branch.
+            numbers[n_tokens], numbers[n_tokens + 1] = pool[first], pool[first + 1]
+            for offset in range(2, count):
+                numbers[n_tokens + offset] = pool[first + offset]
+            n_tokens += count
+        elif end > start:
+            for position in range(start, end):
+                unknown[n_unknown] = text[position]
+                n_unknown += 1
+            unknown[n_unknown] = 0
+            n_unknown += 1
+        bounds[n_questions + 1] = n_tokens
+        n_questions += int(text[end] == 0)
+        start = end + 1
     return n_unknown
 
 
 @kernel
-def _remember(chunks: bytes, salt: np.int64, table: Ints, first: int, counts: Ints) -> None:
-    end = -1
-    for count in counts:
-        key, end = _read_chunk(chunks, end + 1, salt)
-        slot = find_slot(table, key)
+def _remember(
+    text: bytes, salt: np.int64, table: Ints, first: int, counts: Ints, chunks: Ints
+) -> None:
+    for chunk in range(_scan(text, salt, chunks)):
+        slot = find_slot(table, chunks[chunk, 0])
         if table[slot, VALUE] == 0:  # another thread may have been first
-            table[slot, KEY] = key
-            table[slot, VALUE] = first << _COUNT_BITS | count
-        first += count
+            table[slot, KEY] = chunks[chunk, 0]
+            table[slot, VALUE] = first << _COUNT_BITS | counts[chunk]
+        first += counts[chunk]

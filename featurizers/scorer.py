@@ -39,10 +39,12 @@ class Scorer:
         self, tokenizer: Tokenizer, vocabulary: Vocabulary, weights: Floats, bias: Floats
     ) -> None:
         self._tokenizer = tokenizer
-        self._model = (vocabulary.table, vocabulary.rarities, weights)
+        self._for_tokens, self._model = (
+            (table, vocabulary.rarities, weights) for table in vocabulary.tables
+        )
         self._near = vocabulary.near
         self._bias = bias
-        self._memory = _TokenRows(tokenizer, *self._model)
+        self._memory = _TokenRows(tokenizer, *self._for_tokens)
 
     def score(self, questions: Sequence[str]) -> tuple[Floats, Floats]:
         """Scores (questions, columns of the weights), and each question's familiarity.
@@ -51,7 +53,7 @@ class Scorer:
         """
         memory = self._memory
         if memory.is_full:
-            memory = self._memory = _TokenRows(self._tokenizer, *self._model)
+            memory = self._memory = _TokenRows(self._tokenizer, *self._for_tokens)
         numbers, bounds = memory.lexicon.encode(questions)
         rows = memory.rows()
         room = most_features(int(bounds[-1]), 1)
@@ -65,8 +67,8 @@ class Scorer:
             self._near,
             *self._model,
             self._bias,
-            np.empty((room, FOUND_COLUMNS), np.int32),
-            np.empty(room, np.int32),
+            np.empty((room, FOUND_COLUMNS), np.uint32),
+            np.empty(room, np.uint32),
             np.empty(room + rows.shape[1], np.float32),
             scores,
             familiarity,
@@ -99,7 +101,7 @@ class _TokenRows:
                         words.table[start:stop],
                         *self._model,
                         np.empty((MAX_NGRAMS, 3), np.int64),
-                        np.empty(MAX_NGRAMS, np.int32),
+                        np.empty(MAX_NGRAMS, np.uint32),
                         np.empty(MAX_NGRAMS, np.float32),
                         rows[start:stop],
                     )

@@ -17,7 +17,7 @@ from featurizers.grammar import grammar_of
 from featurizers.text import MAX_CHUNK_LENGTH, chunks_of
 
 _ENDINGS = ("?", "!", ",", ".", ":", ";", ")", "'s")
-_WORD_AND_ENDING = re.compile(r"(\w\w+)(\W|'s)")
+_LOOKS_SIMPLE = re.compile(r"\w\w+(\W|'s)?")
 _PROBE = """(don't) can't l'été geht's ¿qué? e.g., U.S.A. well-known and/or 3.5km $20 10-12% C++
     "quoted," x=y[0]; wait... :) https://example.org/a?b me@example.org 为什么"""
 _MAX_STRINGS = 100_000
@@ -52,46 +52,50 @@ class Tokenizer:
 
     def tokens(self, question: str) -> list[str]:
         text = question if self.language.spaced else self.insert_spaces(question)
-        return [token for tokens in self.split(text.split()) for token in tokens]
+        return self.split(text.split())[0]
 
     def insert_spaces(self, question: str) -> str:
         """For languages such as Chinese: the question with a space between its tokens."""
-        (tokens,) = self._ask_spacy([" ".join(chunks_of(question))])
+        tokens = self._ask_spacy(" ".join(chunks_of(question)))
         return " ".join("_".join(token.split()) for token in tokens)
 
-    def split(self, chunks: Sequence[str]) -> list[Sequence[str]]:
-        """The tokens of each chunk."""
-        if not self.language.spaced:
-            return [chunks_of(chunk) for chunk in chunks]
-        return [(c.isascii() and self._split_simple(c)) or self._split_any(c) for c in chunks]
+    def split(self, chunks: Sequence[str]) -> tuple[list[str], list[int]]:
+        """All the chunks' tokens, and how many each chunk has."""
+        tokens: list[str] = []
+        counts = []
+        for chunk in chunks:
+            parts = (chunk.isascii() and self._split_simple(chunk)) or self._split_any(chunk)
+            tokens += parts
+            counts.append(len(parts))
+        return tokens, counts
 
     def _split_simple(self, chunk: str) -> Sequence[str] | None:
         if chunk in self._exceptions or len(chunk) > MAX_CHUNK_LENGTH:
             return None
-        if chunk.isalpha():
+        if chunk.isalpha() or chunk.isdecimal():
             return (chunk,)
-        if match := _WORD_AND_ENDING.fullmatch(chunk):
-            word, ending = parts = match.groups()
-            splits = word[-1] + ending in self._endings
-            if splits and word.isalpha() and word not in self._exceptions:
-                return parts
-        return None
+        word, ending = (chunk[:-2], "'s") if chunk[-2:] == "'s" else (chunk[:-1], chunk[-1])
+        splits = len(word) > 1 and word[-1] + ending in self._endings
+        return (
+            (word, ending) if splits and word.isalpha() and word not in self._exceptions else None
+        )
 
     def _split_any(self, chunk: str) -> list[str]:
-        return [
-            token
-            for piece in chunks_of(chunk)
-            for token in self._split_simple(piece) or self._ask_spacy([piece])[0]
-        ]
+        if not self.language.spaced:
+            return chunks_of(chunk)  # `insert_spaces` has done the work
+        tokens: list[str] = []
+        for piece in chunks_of(chunk):
+            tokens += self._split_simple(piece) or self._ask_spacy(piece)
+        return tokens
 
-    def _ask_spacy(self, texts: Sequence[str]) -> list[list[str]]:
+    def _ask_spacy(self, text: str) -> list[str]:
         with self._lock:
             if self._spacy is None:
                 self._spacy = _load_spacy(self.language.code)
                 self._check_unchanged()
             elif len(self._spacy.vocab.strings) > _MAX_STRINGS:  # spaCy never forgets a string
                 self._spacy = _load_spacy(self.language.code)
-            return [[token.text for token in self._spacy(text)] for text in texts]
+            return [token.text for token in self._spacy(text)]
 
     def _check_unchanged(self) -> None:
         today = _observe(self.language.code, self._spacy)
@@ -145,6 +149,6 @@ def _observe(code: str, spacy_tokenizer: Any) -> Language:
     exceptions = [
         chunk
         for chunk, parts in sorted(spacy_tokenizer.rules.items())
-        if (len(parts) > 1 if chunk.isalpha() else _WORD_AND_ENDING.fullmatch(chunk))
+        if (len(parts) > 1 if chunk.isalnum() else _LOOKS_SIMPLE.fullmatch(chunk))
     ]
     return Language(code, grammar_of(code), True, endings, exceptions, probe)

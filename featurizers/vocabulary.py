@@ -8,7 +8,7 @@ import numpy as np
 
 from featurizers.kernels import Floats, Indices, Ints
 from featurizers.keys import build_table, hashes_of
-from featurizers.templates import TEMPLATE_NAMES, WORD
+from featurizers.templates import CHARS, NEAR, TEMPLATE_NAMES, WORD
 from featurizers.weighting import rarity
 
 
@@ -24,7 +24,7 @@ class Vocabulary:
     @property
     def near(self) -> bool:
         """Whether loose word pairs are among the features."""
-        return self.template_sizes[TEMPLATE_NAMES.index("near")] > 0
+        return self.template_sizes[NEAR] > 0
 
     @property
     def templates(self) -> Indices:
@@ -36,9 +36,11 @@ class Vocabulary:
         return rarity(frequencies, templates, self.n_questions)
 
     @cached_property
-    def table(self) -> Ints:
-        """From a feature's key to its row."""
-        return build_table(hashes_of(self.names), np.arange(1, len(self.names) + 1))
+    def tables(self) -> tuple[Ints, Ints]:
+        """From key to row: for words and n-grams; and, apart so as to stay in cache, the rest."""
+        keys, rows = hashes_of(self.names), np.arange(1, len(self.names) + 1)
+        cut = self.template_sizes[WORD] + self.template_sizes[CHARS]
+        return build_table(keys[:cut], rows[:cut]), build_table(keys[cut:], rows[cut:])
 
     def rows_of(self, names: Sequence[str]) -> Ints:
         return np.array([self._rows.get(name, 0) for name in names], np.int64)

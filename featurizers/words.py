@@ -1,5 +1,7 @@
 """A table of tokens, with all that the feature templates need to know about each."""
 
+from itertools import repeat
+
 import numpy as np
 
 from featurizers.grammar import CONTENT, PUNCTUATION, ROLE_NAMES
@@ -51,13 +53,9 @@ class Words:
         texts = line.split(" ")[:-1]
         start, stop = len(self.texts), len(self.texts) + len(texts)
         table = grown(self.table, stop)
-        shapes = list(map(_shape_of, tokens))
-        table[start:stop, SHAPE] = shapes
-        table[start:stop, ROLE] = [
-            PUNCTUATION if shape == MARK else self._roles.get(text, CONTENT)
-            for text, shape in zip(texts, shapes, strict=True)
-        ]
-        _hash_spellings(line.encode(), table[start:stop])
+        table[start:stop, SHAPE] = list(map(_shape_of, tokens))
+        table[start:stop, ROLE] = list(map(self._roles.get, texts, repeat(CONTENT)))
+        _describe(line.encode(), table[start:stop])
         self.table = table
         self.texts += texts  # last, since other threads take its length for the table's
 
@@ -105,9 +103,12 @@ def after_letters(text: bytes, position: int, count: int) -> int:
 
 
 @kernel
-def _hash_spellings(line: bytes, rows: Ints) -> None:
+def _describe(line: bytes, rows: Ints) -> None:
     start = 0
-    for row in rows:
+    for number in range(len(rows)):
+        row = rows[number]
+        if row[SHAPE] == MARK:
+            row[ROLE] = PUNCTUATION
         stop = after_letters(line, start, len(line))
         singular = stop - (stop - start > 3 and line[stop - 1] == ord("s"))
         stem_stop = min(singular, after_letters(line, start, _STEM_LETTERS))

@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from featurizers.kernels import Floats, Indices, Ints, kernel
+from featurizers.kernels import Floats, Indices, Ints, helper, kernel
 from featurizers.scorer import NO_WORDS
 from interview_qa.model import Calibration
 
 REASONS = (None, "no_words", "too_long", "unfamiliar", "uncertain")
 ANSWERED, WORDLESS, TOO_LONG, UNFAMILIAR, UNCERTAIN = range(len(REASONS))
 NO_CATEGORY = -1
+
+_TAYLOR = tuple(np.float32(1 / math.factorial(n)) for n in range(7, -1, -1))
 
 
 class Decisions(NamedTuple):
@@ -44,6 +46,18 @@ def decide(
     return decisions
 
 
+@helper
+def _exp(x: np.float32) -> np.float32:
+    """exp(x / 64) ** 64, for x <= 0. Unlike a call to the C library, it runs on many x at once."""
+    y = max(x, np.float32(-40)) * np.float32(1 / 64)
+    power = np.float32(0)
+    for coefficient in _TAYLOR:
+        power = power * y + coefficient
+    for _ in range(6):
+        power *= power
+    return power
+
+
 @kernel
 def _decide(
     familiarity: Floats,
@@ -56,20 +70,21 @@ def _decide(
     scores: Floats,
     confidences: NDArray[np.float64],
 ) -> None:
+    coldness = np.float32(1 / temperature)
     for question in range(len(scores)):
         row = scores[question]
         if familiarity[question] == NO_WORDS:
             best[question], reasons[question], confidences[question] = NO_CATEGORY, WORDLESS, 0
             row[:] = 0
             continue
-        winner = 0
+        winner, top = 0, row[0]
         for k in range(1, n_categories):
-            if row[k] > row[winner]:
-                winner = k
-        off_topic = row[-1] > row[winner]
-        top, total = max(row[-1], row[winner]), np.float32(0)
+            winner, top = k if row[k] > top else winner, max(top, row[k])
+        off_topic = row[-1] > top
+        top, total = max(top, row[-1]), np.float32(0)
         for k in range(len(row)):
-            row[k] = math.exp(np.float64(row[k] - top) / temperature)
+            row[k] = _exp((row[k] - top) * coldness)
+        for k in range(len(row)):
             total += row[k]
         for k in range(len(row)):
             row[k] /= total

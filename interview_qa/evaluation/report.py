@@ -124,7 +124,8 @@ class Report:
             ]
             words = [[w for w, lead in by.items() if lead > 0][:_MISLEADING_WORDS] for by in leads]
             parts.append(wrong.assign(misleading_words=pd.Series(words, dtype=object).to_numpy()))
-        return pd.concat(parts).sort_values("confidence", ascending=False, kind="stable")
+        mistakes: pd.DataFrame = pd.concat(parts)
+        return mistakes.sort_values("confidence", ascending=False, kind="stable")
 
     def below(self, min_recall: float) -> list[str]:
         """The categories whose recall is under the mark."""
