@@ -1,5 +1,6 @@
 """One spelling for each category."""
 
+import re
 import unicodedata
 import warnings
 from collections import Counter
@@ -7,10 +8,13 @@ from collections.abc import Sequence
 
 from corpora.errors import CorpusWarning
 
+_BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_])(?:[-_](?=[^\W\d_])|\.$)")
+
 
 def label_key(label: str) -> str:
-    """Equal for labels that differ only in letter case or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    """Equal for "Self-Assessment", "self assessment." and "self_assessment"."""
+    plain = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    return _BETWEEN_WORDS.sub(" ", plain).strip() or plain
 
 
 def unify_spellings(labels: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import sys
 import zlib
 from pathlib import Path
@@ -14,7 +15,7 @@ STANDARD_INPUT = "-"
 
 _MAX_RATIO = 100
 _ALWAYS_ALLOWED = 32 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
 
 
 def read_bytes(source: str) -> bytes:
@@ -59,9 +60,11 @@ def decode(data: bytes, encoding: str | None) -> str:
             return data.decode(encoding).removeprefix("\ufeff")
         except (LookupError, ValueError) as error:
             raise CorpusError(f"cannot read it as {encoding}: {error}. See --encoding.") from error
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Valid UTF-8 is never an accident, however untidy its emoji look to the ranking.
+    text = str(max(matches, key=lambda match: match.encoding == "utf_8", default="\0"))
+    if text.count("\0") > len(text) / 4:
         raise CorpusError("it is not text in a known encoding. If it is text, set --encoding.")
-    return str(match)
+    return text
