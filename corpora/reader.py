@@ -17,6 +17,7 @@ from corpora.source import STANDARD_INPUT, decode, gunzip, read_bytes
 from corpora.table import Table, naming
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PARQUET_START = b"PAR1"
 _OTHER_STARTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x7fELF", b"{\\rtf", b"SQLite format")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\["{])')
 _RASA_START = re.compile(r"^nlu:\s*$", re.MULTILINE)
@@ -61,7 +62,9 @@ def parse_table(data: bytes, name: str, options: ReadOptions) -> Table:
     """The format follows from the content, and where that cannot tell, from the name."""
     with naming(name):
         table = _parse(gunzip(data), Path(name.lower().removesuffix(".gz")).suffix, options)
-        if not len(table.rows):
+        if not len(table.rows) and not data.startswith(
+            _PARQUET_START
+        ):  # a data set has empty parts
             raise CorpusError("it is empty: there are no questions in it.")
     return replace(table, source=name, options=options)
 
@@ -69,7 +72,7 @@ def parse_table(data: bytes, name: str, options: ReadOptions) -> Table:
 def _parse(data: bytes, suffix: str, options: ReadOptions) -> Table:
     if data.startswith(_WORKBOOK_STARTS):
         return read_workbook(data, options)
-    if data.startswith(b"PAR1"):
+    if data.startswith(_PARQUET_START):
         return read_parquet(data)
     if data.startswith(_OTHER_STARTS) or (data and suffix in (".xlsx", ".ods", ".parquet")):
         raise CorpusError("it is damaged, or not a kind of file that holds a list of questions.")

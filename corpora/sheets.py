@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from corpora.options import ReadOptions
 from corpora.table import Table
 from corpora.workbook_limits import check_proportions
 
-Grid = list[tuple[int, Sequence[Any]]]  # each row's number and cells
+Grid = list[tuple[int, list[Any]]]  # each row's number and cells
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Table:
@@ -36,7 +37,7 @@ def choose(wanted: str, names: list[str], noun: str) -> str:
     raise CorpusError(f"it has no {noun} {wanted!r}. It has: {', '.join(map(repr, names))}.")
 
 
-def grid_of(rows: Sequence[Sequence[Any]], first_row: int = 1) -> Grid:
+def grid_of(rows: Sequence[list[Any]], first_row: int = 1) -> Grid:
     numbered = enumerate(rows, start=first_row)
     return [(n, row) for n, row in numbered if any(cell_text(cell).strip() for cell in row)]
 
@@ -64,10 +65,13 @@ def _load(data: bytes) -> tuple[dict[str, Grid], set[str]]:
         check_proportions(data)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets, hidden = {}, set()
+        has_merges = b"content.xml" not in data  # calamine cannot see OpenDocument's
         for about in book.sheets_metadata:
             if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name)
-                sheets[about.name] = grid_of(sheet.to_python(), (sheet.start or (0, 0))[0] + 1)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
+                sheets[about.name] = grid_of(sheet.to_python(skip_empty_area=False))
+                if has_merges:
+                    _fill_merged(sheets[about.name], sheet.merged_cell_ranges)
             if about.visible != python_calamine.SheetVisibleEnum.Visible:
                 hidden.add(about.name)
     except (CorpusError, KeyboardInterrupt):
@@ -75,6 +79,18 @@ def _load(data: bytes) -> tuple[dict[str, Grid], set[str]]:
     except BaseException as error:  # a panic in calamine is not an Exception
         raise CorpusError(f"it is damaged, locked or not a workbook ({error}).") from error
     return sheets, hidden
+
+
+def _fill_merged(grid: Grid, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A category in a cell merged down over several questions belongs to each of them."""
+    numbers = [number - 1 for number, _ in grid]
+    for (top, column), (bottom, _) in ranges:
+        first = bisect_left(numbers, top)
+        for position in range(first + 1, bisect_right(numbers, bottom)):
+            cells = grid[position][1]
+            if numbers[first] != top or cells[column : column + 1] != [""]:
+                break
+            cells[column] = grid[first][1][column]
 
 
 def _sample(grid: Grid) -> list[list[str]]:

@@ -57,7 +57,8 @@ def gunzip(data: bytes) -> bytes:
 def decode(data: bytes, encoding: str | None) -> str:
     if encoding:
         try:
-            return data.decode(encoding).removeprefix("\ufeff")
+            # Through UTF-8, which refuses the half characters that some codecs let by.
+            return data.decode(encoding).encode().decode("utf-8-sig")
         except (LookupError, ValueError) as error:
             raise CorpusError(f"cannot read it as {encoding}: {error}. See --encoding.") from error
     matches = charset_normalizer.from_bytes(

@@ -3,6 +3,7 @@
 import codecs
 import datetime
 import gzip
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,7 @@ from corpora.table import Column, Table, texts_of, values_of
 from corpora.workbook_writer import write_workbook
 
 _BATCH = 65_536
+_C1_CONTROL = re.compile(b"\xc2[\x80-\x9f]")
 _JSON = msgspec.json.Encoder(enc_hook=cell_text, decimal_format="number")
 
 Writer = Callable[[Table, BinaryIO], None]
@@ -77,7 +79,9 @@ def write_delimited(table: Table, file: BinaryIO, *, delimiter: str, for_excel: 
 
 def write_json_lines(table: Table, file: BinaryIO) -> None:
     for records in _records(table):
-        file.write(_JSON.encode_lines(records))
+        # JSON allows these control characters unescaped, but a terminal would obey them.
+        lines = _JSON.encode_lines(records)
+        file.write(_C1_CONTROL.sub(lambda found: b"\\u%04x" % found[0][1], lines))
 
 
 def _write_json(table: Table, file: BinaryIO) -> None:
