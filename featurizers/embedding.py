@@ -1,7 +1,6 @@
 """A sentence embedding as further features, from an ONNX encoder."""
 
 import logging
-import os
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -66,7 +65,7 @@ class Encoder:
         """
         vectors = np.empty((len(questions), self.width), np.float32)
         # One question a call: a quantized network gives other vectors in other batches.
-        pool = ThreadPoolExecutor(threads or os.cpu_count())
+        pool = ThreadPoolExecutor(threads)
         try:
             for row, vector in enumerate(
                 (map if threads == 1 else pool.map)(self._embed, questions)

@@ -25,7 +25,7 @@ _STEM_LETTERS = 8
 # Words that change how a question is put, and not what it asks.
 _FILLER_WORDS = """a an the is are 's do does can could would you your me us i my to of about please
     tell describe explain give say just so well exactly actually really bit little greatest biggest
-    main"""
+    main like want"""
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _NEGATIONS = frozenset({"not", "n't", "never", "no", "least", "without"})
 

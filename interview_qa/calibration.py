@@ -16,7 +16,7 @@ Scored = tuple[Floats, Floats]  # one stage's scores and familiarities
 
 MIN_ROWS = 30
 
-_UNFAMILIAR_SHARE = 0.01  # of held-out rows
+_UNFAMILIAR_SHARE = 0.005  # of held-out rows
 _LEAST_FAMILIARITY = 0.05
 _CASCADE_LOSS = 0.001  # held-out accuracy that may be given up to embed fewer questions
 _LEAST_EMBEDDED = 0.2

@@ -10,7 +10,7 @@ import numpy as np
 from featurizers.counting import count_features
 from featurizers.custom import custom_features
 from featurizers.kernels import Floats
-from featurizers.templates import CHARS
+from featurizers.templates import GROUPS, WEIGHTS
 from featurizers.weighting import rarity, weigh
 from interview_qa.cascade import Cascade
 from interview_qa.model import Model
@@ -150,9 +150,16 @@ def _gather(names: list[str], parts: list[list[float]]) -> tuple[Contribution, .
 
 
 def strongest_features(model: Model, column: int, n: int) -> dict[str, float]:
-    """By weight in the fast stage. N-grams mean little alone, and are left out."""
-    weights = model.stages[0].weights
-    of_text = weights.text[1:, column] * (model.vocabulary.templates != CHARS)
+    """By what a feature typically adds in the fast stage, times the log of how often it occurs.
+
+    N-grams mean little alone, and are left out.
+    """
+    weights, vocabulary = model.stages[0].weights, model.vocabulary
+    templates = vocabulary.templates
+    # Before scaling, a typical question's words are about as long as four unknown ones.
+    scales = np.array([0.5 / vocabulary.rarities[0], 0, 1])[GROUPS[templates]]
+    values = vocabulary.rarities[1:] * WEIGHTS[templates] * scales
+    of_text = weights.text[1:, column] * values * np.log1p(vocabulary.frequencies)
     strengths = np.append(of_text, weights.custom[:, column])
     names = model.vocabulary.names + model.custom_features
     return {names[i]: float(strengths[i]) for i in np.argsort(-strengths)[:n] if strengths[i] > 0}

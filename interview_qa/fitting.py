@@ -17,7 +17,9 @@ from interview_qa.perceptron import Settings, train_weights
 # Chosen by cross-validation on training rows; docs/how-it-works.md has the method.
 FAST = Settings(iterations=20, margin=5, dropout=0.3, average=True, shuffle=True, bias_step=0.05)
 EMBEDDED = replace(FAST, margin=18)
-_EMBEDDING_LENGTHS = np.array([1.7, 0.7], np.float32)
+EMBEDDED_IF_SCARCE = replace(FAST, iterations=50, margin=30, dropout=0.5)
+# The lengths of the embedding's two halves. With few examples, the topic must count for more.
+_LENGTHS, _LENGTHS_IF_SCARCE = (1.7, 0.7), (2.4, 0.4)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Examples:
 
     @property
     def settings(self) -> list[Settings]:
-        return [FAST] if self.embeddings is None else [FAST, EMBEDDED]
+        if self.embeddings is None:
+            return [FAST]
+        return [FAST, EMBEDDED_IF_SCARCE if self.scarce else EMBEDDED]
 
 
 def fit(
@@ -45,7 +49,9 @@ def fit(
     custom = examples.custom[rows]
 
     def train(settings: Settings, embedding: Floats) -> Weights:
-        centred, mean, scale = _standardise(embedding)
+        centred, mean, scale = _standardise(
+            embedding, _LENGTHS_IF_SCARCE if examples.scarce else _LENGTHS
+        )
         x = sparse.hstack([text, custom, sparse.csr_array(centred)], format="csr")
         weights, bias = train_weights(
             x, y, n_columns, settings, rows=visits, seed=seed, advance=advance
@@ -60,16 +66,16 @@ def fit(
 
     stages = [train(FAST, np.empty((len(rows), 0), np.float32))]
     if examples.embeddings is not None:
-        stages.append(train(EMBEDDED, examples.embeddings[rows]))
+        stages.append(train(examples.settings[1], examples.embeddings[rows]))
     return vocabulary, stages
 
 
-def _standardise(embeddings: Floats) -> tuple[Floats, Floats, Floats]:
+def _standardise(embeddings: Floats, lengths: tuple[float, float]) -> tuple[Floats, Floats, Floats]:
     """Centre the embeddings and set each half's typical length. Also return the mean and scale."""
     mean = embeddings.mean(axis=0)
     centred = embeddings - mean
     spreads = np.sqrt(centred.var(axis=0).reshape(2, len(mean) // 2).sum(axis=1))
-    scale = np.repeat(_EMBEDDING_LENGTHS / np.maximum(spreads, 0.1), len(mean) // 2)
+    scale = np.repeat(np.array(lengths, np.float32) / np.maximum(spreads, 0.1), len(mean) // 2)
     return centred * scale, mean, scale
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from featurizers.kernels import Floats
 from featurizers.templates import TEMPLATE_NAMES
@@ -14,7 +15,7 @@ from interview_qa.container import Arrays, checked, pack, refusing_damage, requi
 from interview_qa.model import MAX_CATEGORIES, Calibration, Model, Stage, TrainingRecord, Weights
 
 _KIND = "categorizer"
-_MAX_NAME_BYTES = 2048
+_MAX_INFLATION = 50  # times the size of all the arrays
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ def to_bytes(model: Model) -> bytes:
         model.record,
     )
     arrays: dict[str, Any] = {
-        "names": np.frombuffer(zlib.compress("\n".join(vocabulary.names).encode(), 1), np.uint8),
-        "frequencies": vocabulary.frequencies,
+        "names": _deflate("\n".join(vocabulary.names).encode()),
+        "frequencies": _deflate(vocabulary.frequencies.astype("<i4").tobytes()),
         "centroids": model.centroids,
         "fingerprints": model.fingerprints,
     }
@@ -86,6 +87,15 @@ def from_bytes(data: bytes, source: object) -> Model:
         )
 
 
+def _deflate(data: bytes) -> NDArray[np.uint8]:
+    return np.frombuffer(zlib.compress(data, 4), np.uint8)
+
+
+def _inflate(arrays: Arrays, name: str) -> bytes:
+    limit = 1 + _MAX_INFLATION * sum(array.nbytes for array in arrays.values())
+    return zlib.decompressobj().decompress(checked(arrays, name, np.uint8, None).tobytes(), limit)
+
+
 def _check_header(header: _Header) -> None:
     n_categories, record = len(header.categories), header.record
     require(2 <= len(set(header.categories)) == n_categories <= MAX_CATEGORIES, "bad categories")
@@ -99,12 +109,10 @@ def _check_header(header: _Header) -> None:
 def _read_vocabulary(header: _Header, arrays: Arrays) -> Vocabulary:
     sizes = header.template_sizes
     require(len(sizes) == len(TEMPLATE_NAMES) and min(sizes) >= 0, "bad template sizes")
-    frequencies = checked(arrays, "frequencies", np.int32, sum(sizes))
+    frequencies = np.frombuffer(_inflate(arrays, "frequencies"), "<i4")
     require(0 < frequencies.min() <= frequencies.max() <= header.n_questions < 2**31, "bad counts")
-    packed = checked(arrays, "names", np.uint8, None).tobytes()
-    text = zlib.decompressobj().decompress(packed, _MAX_NAME_BYTES * len(frequencies))
-    names = text.decode().split("\n")
-    require(len(names) == len(frequencies), "names and weights differ in number")
+    names = _inflate(arrays, "names").decode().split("\n")
+    require(len(names) == len(frequencies) == sum(sizes), "names and weights differ in number")
     return Vocabulary(names, sizes, frequencies, header.n_questions)
 
 

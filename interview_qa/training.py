@@ -1,6 +1,7 @@
 """From labelled questions to a model: featurize, calibrate on held-out rows, fit on all."""
 
 import itertools
+import os
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
@@ -17,7 +18,7 @@ from featurizers.tokenizer import Language, Tokenizer
 from interview_qa import calibration
 from interview_qa.cascade import Cascade, topic_of
 from interview_qa.errors import DataWarning
-from interview_qa.fitting import EMBEDDED, FAST, Examples, fit
+from interview_qa.fitting import Examples, fit
 from interview_qa.model import Model, Stage, TrainingRecord
 from interview_qa.splits import NEVER_TESTED, assign_folds
 from interview_qa.training_set import TrainingSet
@@ -92,23 +93,30 @@ class _Trainer:
         self._corpus, self._options = corpus, options
         self._tokenizer = Tokenizer(_language(options.language))
         questions, encoder = corpus.questions, options.encoder
-        n_passes = FAST.iterations + (EMBEDDED.iterations if encoder else 0)
-        n_steps = n_fits * n_passes + (len(questions) if encoder else 0)
-        steps = itertools.count(1)
-        self._advance = lambda: progress(next(steps) / n_steps)
+        embedded, passes = itertools.count(1), itertools.count(1)
+        head_start = 0.7 if encoder else 0.0  # embedding's usual share of the work
 
         dicts = [custom_features(q, options.featurizers) for q in questions if options.featurizers]
         self._custom_features = sorted({name for features in dicts for name in features})
         columns = {name: column for column, name in enumerate(self._custom_features)}
         scarce = len(questions) < _SCARCE * len(corpus.categories)
+        embeddings = None
+        if encoder:
+            embeddings = encoder.embed(
+                questions,
+                threads=os.cpu_count() or 1,
+                advance=lambda: progress(head_start * next(embedded) / len(questions)),
+            )
         self._examples = Examples(
             count_features(questions, self._tokenizer, near=scarce),
             matrix_of(dicts or [{}] * len(questions), columns).astype(np.float32),
-            encoder.embed(questions, threads=0, advance=self._advance) if encoder else None,
+            embeddings,
             corpus.y,
             int(corpus.y.max()) + 1,
             scarce,
         )
+        n_passes = n_fits * sum(settings.iterations for settings in self._examples.settings)
+        self._advance = lambda: progress(head_start + (1 - head_start) * next(passes) / n_passes)
         self._record = self._describe()
 
     def fit(self, rows: Ints) -> Model:

@@ -82,7 +82,10 @@ def _print_records(records: list[dict[str, Any]], json: bool) -> None:
         for record in records:
             print_json(record)
         return
-    header, rows = list(records[0]), [list(record.values()) for record in records]
+    header, rows = (
+        list(records[0] if records else []),
+        [list(record.values()) for record in records],
+    )
     if on_terminal():
         header[:4] = "question", "category", "confidence", "abstained"
         rows = [
@@ -120,12 +123,12 @@ def _classify_table(
     questions, parts = table.questions(), []
     step = _ROWS_PER_STEP if categorizer.record.preset == "fast" else 512
     with progress_bar("Classifying") as report:
-        for start in range(0, len(questions), step):
+        for start in range(0, max(len(questions), 1), step):
             part = questions.iloc[start : start + step]
             parts.append(
                 categorizer.classify_many(part, top=top, threads=min(os.cpu_count() or 1, 8))
             )
-            report((start + len(part)) / len(questions))
+            report((start + step) / (len(questions) + step))
     predictions = pd.concat(parts)
     if output:
         write_table(with_predictions(table, predictions), output)

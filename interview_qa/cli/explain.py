@@ -28,7 +28,9 @@ def explain(
         if json:
             print_json(features)
         else:
-            print_table(["feature", "weight"], ([name, f"{w:.2f}"] for name, w in features.items()))
+            print_table(
+                ["feature", "strength"], ([name, f"{w:.2f}"] for name, w in features.items())
+            )
     elif json:
         print_json(categorizer.explain(question or "").to_dict())
     else:

@@ -15,7 +15,8 @@ from interview_qa.splits import assign_folds
 TINY = 10  # distinct questions
 
 _FOLDS = 5
-_SUSPECT_ODDS = 25.0
+# Plus the number of categories: the more there are, the rarer any one slip is.
+_SUSPECT_ODDS = 15
 _LEAST_PROBABILITY = 1e-12
 
 
@@ -85,5 +86,5 @@ def _suspects(result: Result) -> list[tuple[Any, str, str, str, float]]:
             task.categories[result.predicted[i]],
             round(float(odds[i]), 1),
         )
-        for i in np.flatnonzero(odds >= _SUSPECT_ODDS)
+        for i in np.flatnonzero(odds >= _SUSPECT_ODDS + task.n_classes)
     ]

@@ -19,12 +19,14 @@ async function loadModel() {
   addCategories(categories);
 }
 
-async function ask(turn) {
+// Handlers may act on the world, so half-typed questions are only explained.
+async function ask(turn, routed) {
   const question = byId("question").value;
   if (turn !== latest) return;
   if (!question.trim()) return void (byId("answer").hidden = true);
   const body = JSON.stringify({ questions: [question] });
-  const [{ explanations }, { replies }] = await Promise.all([call("explain", body), call("route", body)]);
+  const { explanations } = await call("explain", body);
+  const { replies } = routed ? await call("route", body) : { replies: [{ text: "Press Enter for the handler's reply." }] };
   if (turn === latest) show(explanations[0], replies[0]);
 }
 
@@ -48,12 +50,12 @@ function show({ predicted_category: category, confidence, abstain_reason: reason
 
 byId("question").addEventListener("input", () => {
   const turn = ++latest;
-  setTimeout(() => ask(turn).catch(showProblem), 250);
+  setTimeout(() => ask(turn, false).catch(showProblem), 250);
 });
 byId("question").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;
   event.preventDefault();
-  ask(++latest).catch(showProblem);
+  ask(++latest, true).catch(showProblem);
 });
 byId("sign-in").addEventListener("submit", (event) => {
   event.preventDefault();
