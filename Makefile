@@ -30,7 +30,7 @@ fuzz: $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks.fuzz $(ARGS)
 
 pins: $(VENV)/.dev $(VENV)/.benchmarks
-	$(BIN)/python -m pip list --format freeze --exclude interview-qa --exclude pip > constraints.txt
+	$(BIN)/python -m pip list --format freeze --exclude interview-qa --exclude pip --exclude setuptools > constraints.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
