@@ -99,6 +99,8 @@ def _table_of_rows(rows: list[Any], numbers: Sequence[int] | None, options: Read
         if not isinstance(row, dict):
             raise CorpusError(f"row {number} is not an object, as other rows are.")
     header = list({name: None for row in rows for name in row})
+    if not header:
+        return Table.of_questions([])
     if len(header) > _MAX_FIELDS:
         raise CorpusError(f"its rows have over {_MAX_FIELDS:,} different fields.")
     return Table(header, [[row.get(name) for row in rows] for name in header], numbers)

@@ -61,7 +61,8 @@ def _count_ngrams(words: Words) -> Counts:
     bounds = np.zeros(len(words.texts) + 1, np.int32)
     _find_ngrams(text, found, bounds)
     _, examples, columns = np.unique(found[: bounds[-1], 0], return_index=True, return_inverse=True)
-    names = [f"chars={text[start:stop].decode()}" for start, stop in found[examples, 1:].tolist()]
+    spans = zip(*found[examples, 1:].T.tolist(), strict=True)
+    names = [f"chars={text[start:stop].decode()}" for start, stop in spans]
     return Counts(_tally(columns, bounds, len(names)), names, np.full(len(names), CHARS, np.int32))
 
 

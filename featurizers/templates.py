@@ -8,7 +8,7 @@ import numpy as np
 
 from featurizers.kernels import Indices, Ints, helper
 from featurizers.keys import hashes_of
-from featurizers.words import NOTHING, Words, append_part
+from featurizers.words import NOTHING, Words, append_part, whole
 
 # Features of the first two groups are scaled together, each group to a fixed length.
 WORD_GROUP, CHARS_GROUP, FORM_GROUP = range(3)
@@ -77,8 +77,9 @@ def key_of(found: Indices, n: int, table: Ints) -> np.int64:
 
 
 def names_of(found: Indices, words: Words) -> list[str]:
-    spellings = {part: words.spell(part) for part in np.unique(found[:, 1:]).tolist()}
+    spelt = {part: f"{words.spell(part)} " for part in np.unique(found[:, 1:]).tolist()}
+    spelt[whole(NOTHING)] = ""
     return [
-        f"{TEMPLATE_NAMES[template]}={' '.join([spellings[part] for part in parts if part])}"
-        for template, *parts in found.tolist()
+        f"{TEMPLATE_NAMES[template]}={spelt[a]}{spelt[b]}{spelt[c]}{spelt[d]}"[:-1]
+        for template, a, b, c, d in zip(*found.T.tolist(), strict=True)
     ]

@@ -210,6 +210,7 @@ def test_options_settle_what_is_ambiguous():
         ("a.csv", "question,label\nWhy?,a\nWell, how?,b\n", "line 3 has 3 cells"),
         ("a.csv", "question,label,notes\nWell, how?,b,\n", "line 2 has 4 cells"),
         ("a.csv", "", "empty"),
+        ("a.jsonl", "{}{}", "empty"),
         ("a.csv", "question,label\n", "empty"),
         ("a.csv", "question\nWhy?".encode("utf-16-le"), "--encoding"),
         ("a.txt", "__label__a Why\n__label__a __label__b How\n", "line 2 has the labels a, b"),
