@@ -137,7 +137,7 @@ class VowpalWabbit(Contender):
         return path
 
     def train(self, prepared: Any) -> None:
-        options = f"--oaa {len(self.names)} --ngram 2 --passes 10 -c -k --holdout_off"
+        options = f"--oaa {len(self.names)} --ngram 2 -b 22 --passes 10 -c -k --holdout_off"
         self._workspace(f"{options} -d {prepared} -f {self.path}").finish()
 
     def predict(self, prepared: Any) -> Any:

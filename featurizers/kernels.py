@@ -6,11 +6,8 @@ Kernels allocate nothing: their callers pass in every array.
 """
 
 import functools
-import logging
 import threading
-import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -28,7 +25,6 @@ WORTH_COMPILING = 1500  # bytes of text
 
 _work = 0
 _unregistered: list[Callable[..., Any]] = []
-_dispatchers: list[Callable[..., Any]] = []
 _lock = threading.Lock()
 
 
@@ -55,8 +51,12 @@ def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
             if _work < WORTH_COMPILING:
                 with np.errstate(over="ignore"):  # hashes wrap around on purpose
                     return function(*args, **kwargs)
+            from featurizers.compiler import compile_helper, compile_kernel
+
             with _lock:
-                compiled = compiled or _compile(function)
+                while _unregistered:
+                    compile_helper(_unregistered.pop())
+                compiled = compiled or compile_kernel(function)
         return compiled(*args, **kwargs)
 
     return call
@@ -76,6 +76,10 @@ def add_rows(total: Floats, matrix: Floats, rows: Indices, values: Floats, count
             total[k] += w * a[k]
 
 
+def prefetch(array: NDArray[Any], row: int | np.integer) -> None:
+    """In a compiled kernel, start loading a row that will soon be read."""
+
+
 def grown(array: NDArray[Scalar], length: int) -> NDArray[Scalar]:
     """The array if it has that many rows; or else a copy with twice as many."""
     if length <= len(array):
@@ -83,50 +87,3 @@ def grown(array: NDArray[Scalar], length: int) -> NDArray[Scalar]:
     larger = np.zeros((2 * length, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
-
-
-def _compile(function: Callable[..., Result]) -> Callable[..., Result]:
-    import numba
-    from numba.extending import register_jitable
-
-    _watch_compiler()
-    # Without Numba's runtime there are no reference counts for threads to fight over.
-    options: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-    while _unregistered:
-        register_jitable(forceinline=True, **options)(_unregistered.pop())
-    # Numba's cache notices edits to a kernel's own file, but not to its helpers here.
-    function.__qualname__ += f"_{_package_checksum():x}"
-    compiled: Callable[..., Result]
-    try:
-        compiled = numba.njit(nogil=True, cache=True, **options)(function)
-    except RuntimeError:  # no writable folder for the cache
-        compiled = numba.njit(nogil=True, **options)(function)
-    _dispatchers.append(compiled)
-    return compiled
-
-
-@functools.cache
-def _package_checksum() -> int:
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return zlib.crc32(b"".join(source.read_bytes() for source in sources))
-
-
-@functools.cache
-def _watch_compiler() -> None:
-    from numba.core import event
-
-    class Announcer(event.Listener):  # type: ignore[misc]
-        announced = False
-
-        def on_start(self, started: event.Event) -> None:
-            ours = started.data["dispatcher"] in _dispatchers
-            if ours and not self.announced:
-                self.announced = True
-                logging.getLogger(__name__).warning(
-                    "Compiling for this machine, which takes a few seconds. Later runs reuse it."
-                )
-
-        def on_end(self, ended: event.Event) -> None:
-            pass
-
-    event.register("numba:compile", Announcer())

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featurizers.kernels import Ints, helper
+from featurizers.kernels import Ints, helper, prefetch
 
 BASE = np.int64(0x2545F4914F6CDD1D)
 SPACE = ord(" ")
@@ -57,6 +57,12 @@ def find_slot(table: Ints, key: np.int64) -> np.int64:
 
 
 @helper
+def expect_look_up(table: Ints, key: np.int64) -> None:
+    """Announcing several keys first lets their waits for memory overlap."""
+    prefetch(table, home_slot(key, len(table)))
+
+
+@helper
 def look_up(table: Ints, key: np.int64) -> int:
     """The key's value, or 0."""
     value: int = table[find_slot(table, key), VALUE]
@@ -76,5 +82,5 @@ def build_table(keys: Ints, values: Ints, *, room: int = 0) -> Ints:
     inside = slots < n_slots
     table[slots[inside]] = entries[inside]
     wrapped = entries[~inside]
-    table[np.flatnonzero(table[:, VALUE] == 0)[: len(wrapped)]] = wrapped
+    table[np.flatnonzero(table[: len(keys), VALUE] == 0)[: len(wrapped)]] = wrapped
     return table

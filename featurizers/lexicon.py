@@ -9,12 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featurizers.kernels import Indices, Ints, expect_work, grown, helper, kernel
-from featurizers.keys import BASE, KEY, SPACE, VALUE, build_table, find_slot, look_up
+from featurizers.keys import (
+    BASE,
+    KEY,
+    SPACE,
+    VALUE,
+    build_table,
+    expect_look_up,
+    find_slot,
+    look_up,
+)
 from featurizers.tokenizer import Tokenizer
 from featurizers.words import Words
 
 _MAX_TOKENS_PER_BYTE = 6  # normalising turns the three bytes of U+FDFA into 18 characters
 _COUNT_BITS = 24
+_LOOK_AHEAD = 16  # chunks
 
 
 class Tokens(NamedTuple):
@@ -103,7 +113,9 @@ def _recall(
 ) -> int:
     """Fill `numbers` and `bounds`. Chunks not met before go to `unknown`; return their size."""
     start = n_questions = n_tokens = n_unknown = bounds[0] = 0
-    for chunk in range(_scan(text, salt, chunks)):
+    n_chunks = _scan(text, salt, chunks)
+    for chunk in range(n_chunks):
+        expect_look_up(table, chunks[min(chunk + _LOOK_AHEAD, n_chunks - 1), 0])
         key, end = chunks[chunk, 0], chunks[chunk, 1]
         span = look_up(table, key)
         first, count = span >> _COUNT_BITS, span & ((1 << _COUNT_BITS) - 1)

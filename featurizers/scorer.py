@@ -12,8 +12,8 @@ import numpy as np
 
 from featurizers.bag_of_words import MAX_NGRAMS, bracketed, ngrams, word_key, word_pairs
 from featurizers.grammar import PUNCTUATION
-from featurizers.kernels import Floats, Indices, Ints, add_rows, grown, helper, kernel
-from featurizers.keys import look_up
+from featurizers.kernels import Floats, Indices, Ints, add_rows, grown, helper, kernel, prefetch
+from featurizers.keys import expect_look_up, look_up
 from featurizers.lexicon import Lexicon
 from featurizers.question_form import question_form
 from featurizers.templates import FOUND_COLUMNS, GROUP_LENGTHS, WEIGHTS, key_of, most_features
@@ -68,6 +68,7 @@ class Scorer:
             *self._model,
             self._bias,
             np.empty((room, FOUND_COLUMNS), np.uint32),
+            np.empty(room, np.int64),
             np.empty(room, np.uint32),
             np.empty(room + rows.shape[1], np.float32),
             scores,
@@ -126,12 +127,15 @@ def _fill_rows(
     for number in range(len(words)):
         out = token_rows[number]
         count, start = ngrams(text, start, found, 0)
+        found[count, 0] = word_key(number, words)
+        for key in found[: count + 1, 0]:
+            expect_look_up(table, key)
+        _find_rows(found[: count + 1, 0], table, rarities, weights, rows)
         for i in range(count):
-            rows[i] = look_up(table, found[i, 0])
             values[i] = rarities[rows[i]]
             out[_CHARS_SQUARES] += values[i] * values[i]
         add_rows(out[weights.shape[1] :], weights, rows, values, count)
-        rows[0] = look_up(table, word_key(number, words))
+        rows[0] = rows[count]
         values[0] = rarities[rows[0]]
         add_rows(out, weights, rows, values, 1)
         out[_WORD_SQUARES] = values[0] * values[0]
@@ -152,6 +156,7 @@ def _score(
     weights: Floats,
     bias: Floats,
     found: Indices,
+    keys: Ints,
     rows: Indices,
     scratch: Floats,
     scores: Floats,
@@ -161,6 +166,15 @@ def _score(
     sums, values = scratch[: token_rows.shape[1]], scratch[token_rows.shape[1] :]
     for question in range(len(scores)):
         tokens = numbers[bounds[question] : bounds[question + 1]]
+        for upcoming in numbers[bounds[question + 1] : bounds[min(question + 2, len(scores))]]:
+            prefetch(words, upcoming)
+            prefetch(token_rows, upcoming)
+        n_pairs = word_pairs(tokens, words, near, found, 0)
+        n_found = question_form(tokens, words, found, n_pairs)
+        for i in range(n_found):
+            keys[i] = key_of(found, i, words)
+            expect_look_up(table, keys[i])
+
         sums[:] = 0
         values[: len(tokens)] = 1
         add_rows(sums, token_rows, tokens, values, len(tokens))
@@ -169,9 +183,9 @@ def _score(
             scores[question] = 0
             continue
         familiarity[question] = sums[_KNOWN_WORDS] / sums[_WORDS]
+        _find_rows(keys[:n_found], table, rarities, weights, rows)
 
-        count = word_pairs(tokens, words, near, found, 0)
-        count, squares = _find_rows(found, count, words, table, rarities, rows, values)
+        count, squares = _keep_known(found, 0, n_pairs, rarities, rows, values)
         add_rows(sums, weights, rows, values, count)
         word_scale = _WORD_LENGTH / np.sqrt(sums[_WORD_SQUARES] + squares)
         chars_scale = _CHARS_LENGTH / np.sqrt(sums[_CHARS_SQUARES])
@@ -179,25 +193,26 @@ def _score(
         for k in range(n_scores):
             out[k] = bias[k] + word_scale * sums[k] + chars_scale * of_chars[k]
 
-        count = question_form(tokens, words, found, 0)
-        count, _ = _find_rows(found, count, words, table, rarities, rows, values)
+        count, _ = _keep_known(found, n_pairs, n_found, rarities, rows, values)
         add_rows(out, weights, rows, values, count)
 
 
 @helper
-def _find_rows(
-    found: Indices,
-    count: int,
-    words: Ints,
-    table: Ints,
-    rarities: Floats,
-    rows: Indices,
-    values: Floats,
+def _find_rows(keys: Ints, table: Ints, rarities: Floats, weights: Floats, rows: Indices) -> None:
+    for i in range(len(keys)):
+        rows[i] = look_up(table, keys[i])
+        prefetch(rarities, rows[i])
+        prefetch(weights, rows[i])
+
+
+@helper
+def _keep_known(
+    found: Indices, start: int, stop: int, rarities: Floats, rows: Indices, values: Floats
 ) -> tuple[int, np.float32]:
-    """Write the known features' rows and values. Return their count, and all values' squares."""
+    """Move the known features' rows to the front. Return their count, and all values' squares."""
     known, squares = 0, _ZERO
-    for i in range(count):
-        row = look_up(table, key_of(found, i, words))
+    for i in range(start, stop):
+        row = rows[i]
         value = rarities[row] * WEIGHTS[found[i, 0]]
         squares += value * value
         rows[known], values[known] = row, value

@@ -121,11 +121,12 @@ def _load_spacy(code: str) -> Any:
         raise FeaturizerError(f"Cannot use the language {code!r}: {cause}") from error
     if not isinstance(stock, spacy.tokenizer.Tokenizer):
         return stock
-    # A bare vocabulary skips word attributes that no feature uses.
+    # A bare vocabulary skips word attributes that no feature uses. A prefix stands at the start,
+    # so `match` spares the tries that `search` makes at every later position.
     return spacy.tokenizer.Tokenizer(
         spacy.vocab.Vocab(),
         stock.rules,
-        stock.prefix_search,
+        stock.prefix_search and stock.prefix_search.__self__.match,
         stock.suffix_search,
         stock.infix_finditer,
         stock.token_match,

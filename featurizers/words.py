@@ -1,6 +1,6 @@
 """A table of tokens, with all that the feature templates need to know about each."""
 
-from itertools import repeat
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -36,11 +36,11 @@ class Words:
         self.table[NOTHING, : STEM + SHIFT + 1] = 0, 1, 0, 1
 
     def numbers_of(self, tokens: list[str]) -> list[int]:
-        new = [token for token in dict.fromkeys(tokens) if token not in self._numbers]
-        if new:
-            self._numbers.update(zip(new, range(len(self.texts), 1 << 31), strict=False))
-            self._add(new)
-        return list(map(self._numbers.__getitem__, tokens))
+        known, first = self._numbers, len(_MARKS)
+        numbers = [known.setdefault(token, first + len(known)) for token in tokens]
+        if n_new := first + len(known) - len(self.texts):
+            self._add(list(islice(reversed(known), n_new))[::-1])
+        return numbers
 
     def spell(self, part: int) -> str:
         """The text of one part of a feature's name."""
