@@ -11,9 +11,11 @@ import dask.dataframe as dd
 import distributed
 import pandas as pd
 import spacy
+from scipy.sparse import csr_matrix
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import Perceptron
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from spacy.lang.de.stop_words import STOP_WORDS as GERMAN
 
 import interview_qa as iq
@@ -158,6 +160,8 @@ def _corpora() -> None:
 
 
 def _feature_dicts() -> None:
+    # scikit-learn's perceptron refuses the 64-bit indices that its vectorizer makes.
+    narrow = FunctionTransformer(lambda x: csr_matrix((x.data, x.indices, x.indptr), x.shape))
     rows = []
     for size in (200, 10_000):
         questions, labels = (column[:size] for column in labelled("banking77"))
@@ -166,7 +170,7 @@ def _feature_dicts() -> None:
         ours = iq.MultiClassPerceptron(
             sorted(set(labels)), features, zip(labels, dicts, strict=True), 1, 10
         )
-        theirs = make_pipeline(DictVectorizer(), Perceptron(max_iter=10, tol=None))
+        theirs = make_pipeline(DictVectorizer(), narrow, Perceptron(max_iter=10, tol=None))
         times = [
             _median(ours.train),
             _median(theirs.fit, dicts, labels),

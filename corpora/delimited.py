@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -16,13 +16,14 @@ from corpora.errors import CorpusError
 from corpora.formulas import unguard
 from corpora.header import SAMPLE_ROWS, filled, find_header, named_header, without_empty_columns
 from corpora.options import ReadOptions
-from corpora.table import Table
+from corpora.regular_csv import read_regular
+from corpora.table import Column, Table
 
 NO_DELIMITER = "\x1f"  # for a file of one column, whose commas are prose
 _DELIMITERS = "\t;,|"
 _SEP_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _SAMPLE_SIZE = 1 << 20
-_BATCH = 4096
+_BATCH = 256  # few enough rows to die young, before the garbage collector walks them
 
 Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 
@@ -48,9 +49,8 @@ def find_delimiter(text: str, options: ReadOptions) -> str | None:
 
 
 def read_delimited(text: str, delimiter: str, options: ReadOptions) -> Table:
-    records = _records(
-        text[declared.end() :] if (declared := _SEP_LINE.match(text)) else text, delimiter
-    )
+    data = (text[declared.end() :] if (declared := _SEP_LINE.match(text)) else text).encode()
+    records = _records(data, delimiter)
     sample = list(islice(records, SAMPLE_ROWS))
     if not sample:
         return Table.of_questions([])
@@ -59,16 +59,10 @@ def read_delimited(text: str, delimiter: str, options: ReadOptions) -> Table:
         widths = [len(cells) for _, cells in sample]
         header = header[: max(set(widths), key=lambda width: (widths.count(width), width))]
     question = next(iter(QUESTION.matches(header, options.question_column)), 0)
-    lines, width, blocks = array("q"), len(header), []
-    body = chain(sample[skipped:], records)
-    while batch := list(islice(body, _BATCH)):
-        lines.extend([line for line, _ in batch])
-        rows = [c if len(c) == width else _fit(line, c, width, question) for line, c in batch]
-        blocks.append([pa.array(cells, pa.large_string()) for cells in zip(*rows, strict=True)])
-    columns = [
-        unguard(pa.chunked_array([block[i] for block in blocks], pa.large_string()))
-        for i in range(width)
-    ]
+    body, width = sample[skipped:], len(header)
+    regular = read_regular(data, delimiter, body[0][0], width) if body else None
+    cells, lines = regular or _collect(chain(body, records), width, question)
+    columns = list(map(unguard, cells))
     is_empty = [
         not name.strip() and not pc.any(pc.match_substring_regex(column, r"\S")).as_py()
         for name, column in zip(header, columns, strict=True)
@@ -78,15 +72,27 @@ def read_delimited(text: str, delimiter: str, options: ReadOptions) -> Table:
     return Table([names[i] for i in kept], [columns[i] for i in kept], lines)
 
 
-def _records(text: str, delimiter: str) -> Iterator[Record]:
+def _collect(
+    records: Iterator[Record], width: int, question: int
+) -> tuple[list[Column], Sequence[int]]:
+    lines, blocks = array("q"), []
+    while batch := list(islice(records, _BATCH)):
+        lines.extend([line for line, _ in batch])
+        rows = [c if len(c) == width else _fit(line, c, width, question) for line, c in batch]
+        blocks.append([pa.array(cells, pa.large_string()) for cells in zip(*rows, strict=True)])
+    return [
+        pa.chunked_array([b[i] for b in blocks], pa.large_string()) for i in range(width)
+    ], lines
+
+
+def _records(data: bytes, delimiter: str) -> Iterator[Record]:
     """The rows that are not empty."""
     csv.field_size_limit(2**31 - 1)  # an overlong question is no reason to refuse the others
     last_line = ""
 
     def lines() -> Iterator[str]:
         nonlocal last_line
-        # Through bytes, since StringIO would take four bytes a character.
-        for line in io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""):
+        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""):
             last_line = line
             yield line
 
@@ -127,7 +133,7 @@ def _fit(line: int, cells: list[str], width: int, question: int) -> list[str]:
 def _sample(text: str, delimiter: str) -> list[list[str]]:
     rows = []
     with suppress(CorpusError):  # with the wrong delimiter, quotes make no sense
-        for _, cells in islice(_records(text[:_SAMPLE_SIZE], delimiter), SAMPLE_ROWS):
+        for _, cells in islice(_records(text[:_SAMPLE_SIZE].encode(), delimiter), SAMPLE_ROWS):
             rows.append(cells)
     return rows
 

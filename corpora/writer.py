@@ -56,8 +56,8 @@ def writer_for(path: Path) -> Writer:
 def write_delimited(table: Table, file: BinaryIO, *, delimiter: str, for_excel: bool) -> None:
     """Excel takes a file for UTF-8 only if it starts with a byte order mark."""
     file.write(codecs.BOM_UTF8 * for_excel)
-    ending = "\r\n" if for_excel else "\n"
-    quote, nothing, between = (pa.scalar(text, pa.large_string()) for text in ('"', "", delimiter))
+    marks = ('"', "", delimiter, "\r\n" if for_excel else "\n")
+    quote, nothing, between, ending = (pa.scalar(mark, pa.large_string()) for mark in marks)
 
     # Arrow's own writer quotes every text cell, and Python's takes four times as long.
     def cells(column: Column) -> Column:
@@ -73,8 +73,11 @@ def write_delimited(table: Table, file: BinaryIO, *, delimiter: str, for_excel: 
         )
 
     for columns in [[[name] for name in table.header], *_batches(table)]:
-        lines = pc.binary_join_element_wise(*map(cells, columns), between).to_pylist()
-        file.write(ending.join([*lines, ""]).encode())
+        lines = pc.binary_join_element_wise(*map(cells, columns), between)
+        block = pa.LargeListArray.from_arrays(
+            [0, len(lines)], pa.chunked_array([lines]).combine_chunks()
+        )
+        file.writelines([pc.binary_join(block, ending)[0].as_buffer(), ending.as_buffer()])
 
 
 def write_json_lines(table: Table, file: BinaryIO) -> None:

@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 # Without Numba's runtime there are no reference counts for threads to fight over.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _CACHE_LINE = 64
+_MOST_PREFETCHED = 640  # bytes; along a longer row, the processor runs ahead by itself
 
 _dispatchers: list[Callable[..., Any]] = []
 
@@ -56,14 +57,12 @@ def _emit_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     row = context.cast(builder, arguments[1], signature.args[1], numba.intp)
     size = builder.extract_value(array.strides, 0)
-    start = builder.mul(row, size)
+    start, most = builder.mul(row, size), size.type(_MOST_PREFETCHED)
+    stop = builder.add(start, builder.select(builder.icmp_signed("<", size, most), size, most))
     pointer, number = cgutils.voidptr_t, cgutils.int32_t
     kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
     load = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-    lines = cgutils.for_range_slice(
-        builder, start, builder.add(start, size), size.type(_CACHE_LINE)
-    )
-    with lines as (offset, _):
+    with cgutils.for_range_slice(builder, start, stop, size.type(_CACHE_LINE)) as (offset, _):
         address = cgutils.pointer_add(builder, array.data, offset, pointer)
         builder.call(load, [address, number(0), number(3), number(1)])
     return context.get_dummy_value()

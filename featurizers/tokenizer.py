@@ -111,26 +111,27 @@ class Tokenizer:
 def _load_spacy(code: str) -> Any:
     import spacy.tokenizer
     import spacy.vocab
+    from spacy import util
 
     if not re.fullmatch("[a-z]{2,3}", code):
         raise FeaturizerError(f"{code!r} is not a language code. Use one such as en, de or fr.")
     try:
-        stock = spacy.blank(code).tokenizer
+        pipeline: Any = util.get_lang_class(code)
+        if pipeline.default_config["nlp"]["tokenizer"] != {"@tokenizers": "spacy.Tokenizer.v1"}:
+            return spacy.blank(code).tokenizer
     except ImportError as error:
         cause = "spaCy has no such language" if "E048" in str(error) else str(error)
         raise FeaturizerError(f"Cannot use the language {code!r}: {cause}") from error
-    if not isinstance(stock, spacy.tokenizer.Tokenizer):
-        return stock
-    # A bare vocabulary skips word attributes that no feature uses. A prefix stands at the start,
-    # so `match` spares the tries that `search` makes at every later position.
+    # As `spacy.blank` builds it, less the wait for a pipeline and for unused word attributes.
+    rules = pipeline.Defaults
     return spacy.tokenizer.Tokenizer(
         spacy.vocab.Vocab(),
-        stock.rules,
-        stock.prefix_search and stock.prefix_search.__self__.match,
-        stock.suffix_search,
-        stock.infix_finditer,
-        stock.token_match,
-        stock.url_match,
+        rules.tokenizer_exceptions,
+        util.compile_prefix_regex(rules.prefixes).match,  # `search` would try every position
+        util.compile_suffix_regex(rules.suffixes).search,
+        util.compile_infix_regex(rules.infixes).finditer,
+        rules.token_match,
+        rules.url_match,
     )
 
 

@@ -46,21 +46,22 @@ def fit(
     steps = _step_sizes(text, y, n_columns)
     text.data *= steps.take(text.indices)
     visits = _balanced_visits(y, n_columns)
+    unknown = sparse.csr_array((len(rows), 1), dtype=np.float32)  # row 0 of the weights
     custom = examples.custom[rows]
 
     def train(settings: Settings, embedding: Floats) -> Weights:
         centred, mean, scale = _standardise(
             embedding, _LENGTHS_IF_SCARCE if examples.scarce else _LENGTHS
         )
-        x = sparse.hstack([text, custom, sparse.csr_array(centred)], format="csr")
+        x = sparse.hstack([unknown, text, custom, sparse.csr_array(centred)], format="csr")
         weights, bias = train_weights(
             x, y, n_columns, settings, rows=visits, seed=seed, advance=advance
         )
         of_text, of_custom, of_embedding = np.split(
-            weights, np.cumsum([text.shape[1], custom.shape[1]])
+            weights, np.cumsum([1 + text.shape[1], custom.shape[1]])
         )
         # Steps and scales go into the weights, so that scoring need not know of them.
-        of_text = np.pad(of_text * steps[:, None], ((1, 0), (0, 0)))
+        of_text[1:] *= steps[:, None]
         of_embedding = of_embedding * scale[:, None]
         return Weights(rounded(of_text), of_custom.copy(), of_embedding, bias - mean @ of_embedding)
 
@@ -99,12 +100,11 @@ def _text_features(examples: Examples, rows: Ints) -> tuple[Vocabulary, sparse.c
 def _step_sizes(x: sparse.csr_array, y: Ints, n_columns: int) -> Floats:
     """Larger steps for features that keep to few categories, by how much they tell apart."""
     labels = np.repeat(y.astype(np.int32), np.diff(x.indptr))
-    joint = np.bincount(x.indices.astype(np.int64) * n_columns + labels)
-    cells = np.flatnonzero(joint)
+    cells, joint = np.unique(x.indices.astype(np.int64) * n_columns + labels, return_counts=True)
     features, columns = np.divmod(cells, n_columns)
-    totals = np.bincount(features, joint[cells], x.shape[1])
+    totals = np.bincount(features, joint, x.shape[1])
     prior = np.maximum(np.bincount(y, minlength=n_columns), 1) / len(y)
-    shares = joint[cells] / totals[features]
+    shares = joint / totals[features]
     divergence = np.bincount(features, shares * np.log(shares / prior[columns]), x.shape[1])
     entropy = -(prior * np.log(prior)).sum()
     evidence = np.maximum(divergence, 0) / entropy * totals / (totals + 3)

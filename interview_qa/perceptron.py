@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from featurizers.kernels import Floats, Indices, Ints, add_rows, expect_work, kernel
+from featurizers.kernels import Floats, Indices, Ints, add_rows, expect_work, kernel, prefetch
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
@@ -102,9 +102,13 @@ def _train_once(
     """One pass over the examples in `order`. Returns the number of updates."""
     n_updates = 0
     for step in range(len(order)):
-        example, count = order[step], 0
+        example, upcoming, count = order[step], order[min(step + 1, len(order) - 1)], 0
+        for entry in range(bounds[upcoming], bounds[upcoming + 1], 16):  # a cache line apart
+            prefetch(columns, entry)
+            prefetch(data, entry)
         for entry in range(bounds[example], bounds[example + 1]):
             random = random * _MULTIPLIER + 1
+            prefetch(weights, columns[entry])
             features[count], values[count] = columns[entry], data[entry]
             count += int(random >> 32 & 0xFFFFFFFF >= drop_below)
         features[count], values[count] = len(weights) - 1, 1

@@ -91,7 +91,7 @@ class _Trainer:
         progress: Callable[[float], object],
     ) -> None:
         self._corpus, self._options = corpus, options
-        self._tokenizer = Tokenizer(_language(options.language))
+        self._tokenizer = _tokenizer_for(options.language)
         questions, encoder = corpus.questions, options.encoder
         embedded, passes = itertools.count(1), itertools.count(1)
         head_start = 0.7 if encoder else 0.0  # embedding's usual share of the work
@@ -172,7 +172,9 @@ class _Trainer:
         )
 
 
-_language = cache(Language.observe)
+@cache
+def _tokenizer_for(code: str) -> Tokenizer:
+    return Tokenizer(Language.observe(code))
 
 
 @cache

@@ -2,13 +2,17 @@ import datetime
 import gzip
 import json
 from pathlib import Path
+from unittest import mock
 
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from corpora.options import ReadOptions
-from corpora.reader import read_table
+from corpora.reader import parse_table, read_table
+from corpora.regular_csv import read_regular
 from interview_qa import CorpusError, CorpusWarning, read_corpus
 
 ROWS = [
@@ -230,3 +234,31 @@ def test_options_settle_what_is_ambiguous():
 def test_faults_name_the_file_and_the_cause(name, content, message):
     with pytest.raises(CorpusError, match=f"^{name}: .*{message}"):
         read(name, content)
+
+
+def test_arrow_takes_regular_rows_and_keeps_their_line_numbers():
+    columns, lines = read_regular(b'q,c\r\n"a, ""b""",NA\r\n\r\n , \r\n007,\r\n', ",", 2, 2)
+    assert [column.to_pylist() for column in columns] == [['a, "b"', "007"], ["NA", ""]]
+    assert list(lines) == [2, 5]
+
+
+cell = st.lists(st.sampled_from([*'aé", \xa0\x1c\0\n\r', '"a"', '""', "NA"]), max_size=3).map(
+    "".join
+)
+
+
+@settings(max_examples=500)
+@given(st.lists(st.tuples(cell, cell, st.sampled_from(["\n", "\r\n", "\r", "\n\n"])), max_size=3))
+def test_both_csv_parsers_give_the_same_rows_or_error(rows):
+    data = ("question,label\n" + "".join(f"{a},{b}{end}" for a, b, end in rows)).encode()
+
+    def outcome():
+        try:
+            table = parse_table(data, "a.csv", ReadOptions())
+        except CorpusError as error:
+            return str(error)
+        return list(table.rows), [column.to_pylist() for column in table.columns]
+
+    with mock.patch("corpora.delimited.read_regular", return_value=None):
+        expected = outcome()
+    assert outcome() == expected

@@ -1,4 +1,3 @@
-import os
 import sys
 from functools import partial
 from itertools import starmap
@@ -116,6 +115,7 @@ def _classify_table(
     categorizer: "Categorizer", table: "Table", output: Path | None, json: bool, top: int
 ) -> None:
     import pandas as pd
+    import pyarrow as pa
 
     from corpora.writer import write_delimited, write_json_lines, write_table
     from interview_qa.files import with_predictions
@@ -125,9 +125,7 @@ def _classify_table(
     with progress_bar("Classifying") as report:
         for start in range(0, max(len(questions), 1), step):
             part = questions.iloc[start : start + step]
-            parts.append(
-                categorizer.classify_many(part, top=top, threads=min(os.cpu_count() or 1, 8))
-            )
+            parts.append(categorizer.classify_many(part, top=top, threads=min(pa.cpu_count(), 8)))
             report((start + step) / (len(questions) + step))
     predictions = pd.concat(parts)
     if output:
