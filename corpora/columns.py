@@ -39,6 +39,8 @@ class Role:
         raise CorpusError(f"it has no column {chosen!r}. Its columns: {_listed(header)}.")
 
     def missing(self, header: Sequence[str]) -> CorpusError:
+        if len(header) == 1 and self is not QUESTION:
+            return CorpusError(f"it has no {self.noun} column, only questions. Add one.")
         return CorpusError(f"it has no {self.noun} column among {_listed(header)}. {self._remedy}")
 
     @property
@@ -49,7 +51,10 @@ class Role:
 QUESTION = Role(
     "question",
     ("question", "text", "interview question", "question text", "frage", "pregunta"),
-    ("prompt", "query", "utterance", "sentence", "message", "example", "texte", "texto", "q"),
+    (
+        *("prompt", "query", "utterance", "sentence", "message", "example", "question asked"),
+        *("texte", "texto", "q"),
+    ),
 )
 CATEGORY = Role(
     "category",

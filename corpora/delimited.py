@@ -34,15 +34,13 @@ def find_delimiter(text: str, options: ReadOptions) -> str | None:
         return declared[1]
     samples = {delimiter: _sample(text, delimiter) for delimiter in _DELIMITERS + NO_DELIMITER}
     headers = {
-        delimiter: sample[number]
+        delimiter: sample[number:]
         for delimiter, sample in samples.items()
         if (number := named_header(sample, options)) is not None
     }
     if headers:
-        best = max(
-            headers, key=lambda delimiter: (filled(headers[delimiter]), len(headers[delimiter]))
-        )
-        if len(headers[best]) > 1:
+        best = max(headers, key=lambda delimiter: _likelihood(*headers[delimiter]))
+        if len(headers[best][0]) > 1:
             return best
     tabular = (d for d in _DELIMITERS if _has_columns(samples[d], d))
     return NO_DELIMITER if headers else next(tabular, None)
@@ -136,6 +134,12 @@ def _sample(text: str, delimiter: str) -> list[list[str]]:
         for _, cells in islice(_records(text[:_SAMPLE_SIZE].encode(), delimiter), SAMPLE_ROWS):
             rows.append(cells)
     return rows
+
+
+def _likelihood(header: list[str], *rows: list[str]) -> tuple[int, int, int]:
+    """A true header names several columns, and the rows below it have as many cells."""
+    fitting = sum(len(row) == len(header) for row in rows)
+    return min(filled(header), 2), fitting if filled(header) > 1 else 0, len(header)
 
 
 def _has_columns(sample: list[list[str]], delimiter: str) -> bool:

@@ -30,21 +30,39 @@ def read_list(text: str) -> Table:
     lines = [(number, line) for number, line in numbered_lines(text) if not _RULE.fullmatch(line)]
     marked = [MARKER.match(line) is not None for _, line in lines]
     is_list = sum(marked) >= len(lines) / 3
-    rows, headings, category = [], [], ""
+    rows: list[tuple[int, str, str]] = []
+    headings, category, in_item = [], "", False
     for position, (number, line) in enumerate(lines):
-        if is_list and not marked[position] and _is_heading(line, marked[position : position + 3]):
-            category = line.strip("#: \t")
-            headings.append(number)
+        follows = position > 0 and lines[position - 1][0] == number - 1
+        if marked[position]:
+            rows.append((number, without_marker(line), category))
+            in_item = True
+        elif in_item and follows and _runs_on(rows[-1][1], line):
+            rows[-1] = (rows[-1][0], f"{rows[-1][1]} {line}", category)
+        elif is_list and _is_heading(line, follows, marked[position : position + 3]):
+            category, in_item = line.strip("#: \t"), False
+            headings.append(f"{number} ({category})")
         else:
-            rows.append((number, without_marker(line) if marked[position] else line, category))
+            rows.append((number, line, category))
+            in_item = False
     if headings:
-        message = f"Took {first_few(headings, 'line')} for headings, not questions."
+        message = (
+            f"Read as headings, not questions: {first_few(headings, 'line')}. To keep such a line, "
+            "end it with a question mark or a full stop."
+        )
         warnings.warn(message, CorpusWarning, stacklevel=2)
     return Table.of_questions(rows)
 
 
-def _is_heading(line: str, marked_nearby: list[bool]) -> bool:
-    short = len(line.split()) <= 5 and not line.endswith(("?", "."))
+def _runs_on(item: str, line: str) -> bool:
+    """Whether a line finishes the sentence of the list item above it."""
+    return not item.endswith(("?", ".", "!")) and line[0].islower() and line[-1] in "?.!,"
+
+
+def _is_heading(line: str, follows: bool, marked_nearby: list[bool]) -> bool:
+    """With no blank line above it and no colon, a heading must be shorter to count as one."""
+    most_words = 3 if follows and not (line.endswith(":") or line.istitle()) else 5
+    short = len(line.split()) <= most_words and not line.endswith(("?", "."))
     return line.startswith("# ") or (short and any(marked_nearby))
 
 

@@ -49,7 +49,7 @@ def read_markdown(text: str, options: ReadOptions) -> Table:
         )
     kept = [(n, q, c) for n, q, c, is_item in found if is_item or not is_list or q.endswith("?")]
     if skipped := sorted({row[0] for row in found + grid} - {row[0] for row in kept}):
-        message = f"Took {first_few(skipped, 'line')} for prose, not questions."
+        message = f"Read as prose, not questions: {first_few(skipped, 'line')}."
         warnings.warn(message, CorpusWarning, stacklevel=2)
     return Table.of_questions(kept)
 

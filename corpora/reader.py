@@ -62,10 +62,9 @@ def parse_table(data: bytes, name: str, options: ReadOptions) -> Table:
     """The format follows from the content, and where that cannot tell, from the name."""
     with naming(name):
         table = _parse(gunzip(data), Path(name.lower().removesuffix(".gz")).suffix, options)
-        if not len(table.rows) and not data.startswith(
-            _PARQUET_START
-        ):  # a data set has empty parts
-            raise CorpusError("it is empty: there are no questions in it.")
+        may_be_empty = data.startswith(_PARQUET_START)  # as one part of a data set
+        if not (len(table.rows) or may_be_empty):
+            raise CorpusError("it is empty of questions.")
     return replace(table, source=name, options=options)
 
 

@@ -10,6 +10,7 @@ import python_calamine
 from corpora.cells import cell_text
 from corpora.errors import CorpusError
 from corpora.header import SAMPLE_ROWS, find_header, named_header, without_empty_columns
+from corpora.leading_zeros import padded_numbers
 from corpora.options import ReadOptions
 from corpora.table import Table
 from corpora.workbook_limits import check_proportions
@@ -56,6 +57,8 @@ def table_of_grid(grid: Grid, options: ReadOptions) -> Table:
 
 def _cell(row: Sequence[Any], position: int) -> Any:
     cell = row[position] if position < len(row) else ""
+    if isinstance(cell, python_calamine.CellError):
+        return cell.value
     whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15
     return int(cell) if whole else cell  # a sheet holds every number as a float
 
@@ -69,16 +72,26 @@ def _load(data: bytes) -> tuple[dict[str, Grid], set[str]]:
         for about in book.sheets_metadata:
             if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
-                sheets[about.name] = grid_of(sheet.to_python(skip_empty_area=False))
+                sheets[about.name] = grid_of(
+                    sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                )
                 if has_merges:
                     _fill_merged(sheets[about.name], sheet.merged_cell_ranges)
             if about.visible != python_calamine.SheetVisibleEnum.Visible:
                 hidden.add(about.name)
+        _restore_zeros(sheets, data)
     except (CorpusError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
         raise CorpusError(f"it is damaged, locked or not a workbook ({error}).") from error
     return sheets, hidden
+
+
+def _restore_zeros(sheets: dict[str, Grid], data: bytes) -> None:
+    extents = {name: (grid[-1][0], len(grid[0][1])) for name, grid in sheets.items() if grid}
+    rows = {name: dict(grid) for name, grid in sheets.items()}
+    for name, row, column, text in padded_numbers(data, extents):
+        rows[name][row][column - 1] = text
 
 
 def _fill_merged(grid: Grid, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:

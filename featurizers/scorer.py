@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from featurizers.bag_of_words import MAX_NGRAMS, bracketed, ngrams, word_key, word_pairs
-from featurizers.grammar import PUNCTUATION
+from featurizers.grammar import PUNCTUATION, VAGUE
 from featurizers.kernels import Floats, Indices, Ints, add_rows, grown, helper, kernel, prefetch
 from featurizers.keys import expect_look_up, look_up
 from featurizers.lexicon import Lexicon
@@ -27,6 +27,7 @@ NO_WORDS = -1.0  # in place of a familiarity
 _WORD_SQUARES, _CHARS_SQUARES, _KNOWN_WORDS, _WORDS = -4, -3, -2, -1
 _WORD_LENGTH, _CHARS_LENGTH = np.array(GROUP_LENGTHS, np.float32)
 _ZERO = np.float32(0)
+_FUNCTION_WORD_SHARE = np.float32(0.3)  # knowing "how do I" says little about knowing the topic
 
 _MAX_CHUNKS = 200_000
 _MAX_ROW_BYTES = 96 << 20
@@ -140,8 +141,9 @@ def _fill_rows(
         add_rows(out, weights, rows, values, 1)
         out[_WORD_SQUARES] = values[0] * values[0]
         if words[number, ROLE] != PUNCTUATION:
-            out[_WORDS] = values[0]
-            out[_KNOWN_WORDS] = values[0] if rows[0] else _ZERO
+            is_content = words[number, ROLE] <= VAGUE
+            out[_WORDS] = values[0] if is_content else values[0] * _FUNCTION_WORD_SHARE
+            out[_KNOWN_WORDS] = out[_WORDS] if rows[0] else _ZERO
 
 
 @kernel

@@ -14,31 +14,32 @@ from featurizers.words import NOTHING, Words, append_part, whole
 WORD_GROUP, CHARS_GROUP, FORM_GROUP = range(3)
 GROUP_LENGTHS = (1.0, 0.8)
 
-# Name, group, and weight within the group.
+# Name, group, weight within the group, and meaning.
 TEMPLATES = (
-    ("word", WORD_GROUP, 1.0),
-    ("chars", CHARS_GROUP, 1.0),
-    ("pair", WORD_GROUP, 0.7),
-    ("near", WORD_GROUP, 1.0),
-    ("opening", FORM_GROUP, 0.22),
-    ("wh", FORM_GROUP, 0.22),
-    ("wh_next", FORM_GROUP, 0.22),
-    ("wh_length", FORM_GROUP, 0.22),
-    ("frame", FORM_GROUP, 0.22),
-    ("phrase", FORM_GROUP, 0.22),
-    ("lead", FORM_GROUP, 0.22),
-    ("head", FORM_GROUP, 0.22),
-    ("head_stem", FORM_GROUP, 0.22),
-    ("after_head", FORM_GROUP, 0.22),
-    ("outline", FORM_GROUP, 0.22),
-    ("shape", FORM_GROUP, 0.22),
+    ("word", WORD_GROUP, 1.0, "a word"),
+    ("chars", CHARS_GROUP, 1.0, "letters of a word"),
+    ("pair", WORD_GROUP, 0.7, "two words in a row"),
+    ("near", WORD_GROUP, 1.0, "the stems of two nearby words"),
+    ("opening", FORM_GROUP, 0.22, "the first word"),
+    ("wh", FORM_GROUP, 0.22, "the wh-word"),
+    ("wh_next", FORM_GROUP, 0.22, "the wh-word and the next word"),
+    ("wh_length", FORM_GROUP, 0.22, "the wh-word and the question's length"),
+    ("frame", FORM_GROUP, 0.22, "the wh-word and the small words after it"),
+    ("phrase", FORM_GROUP, 0.22, "a stem in the phrase asked about"),
+    ("lead", FORM_GROUP, 0.22, "the first word of the phrase asked about"),
+    ("head", FORM_GROUP, 0.22, "the last word of the phrase asked about"),
+    ("head_stem", FORM_GROUP, 0.22, "the stem that ends the phrase asked about"),
+    ("after_head", FORM_GROUP, 0.22, "the wh-word and what follows the phrase asked about"),
+    ("outline", FORM_GROUP, 0.22, "the pattern of wh-word, small word, phrase and what follows"),
+    ("shape", FORM_GROUP, 0.22, "a kind of word that occurs"),
 )
 WORD, CHARS, PAIR, NEAR, OPENING, WH_WORD, WH_NEXT, WH_LENGTH = range(8)
 FRAME, PHRASE, LEAD, HEAD, HEAD_STEM, AFTER_HEAD, OUTLINE, SHAPE_SEEN = range(8, 16)
 
-TEMPLATE_NAMES = [name for name, _, _ in TEMPLATES]
-GROUPS = np.array([group for _, group, _ in TEMPLATES])
-WEIGHTS = np.array([weight for _, _, weight in TEMPLATES], np.float32)
+MEANINGS = {name: meaning for name, _, _, meaning in TEMPLATES}
+TEMPLATE_NAMES = list(MEANINGS)
+GROUPS = np.array([group for _, group, _, _ in TEMPLATES])
+WEIGHTS = np.array([weight for _, _, weight, _ in TEMPLATES], np.float32)
 PREFIXES = hashes_of(TEMPLATE_NAMES, closing="=")
 
 FOUND_COLUMNS = 5

@@ -1,6 +1,5 @@
 """Reply from the user's own bank of questions and answers."""
 
-import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,18 +15,10 @@ from interview_qa.guidance import Guidance, guide
 from interview_qa.inputs import as_list, as_texts, index_of
 from interview_qa.prediction import Prediction
 from interview_qa.router import Router
+from interview_qa.wording import Wording
 
 _CLOSE = 0.7
 _SAME_CATEGORY_BONUS = 0.15
-
-_ENDING = re.compile(r"(?<=\w{3})(ations?|ing|ed|ies|es|e|y|(?<!s)s)$")
-_STEM_LETTERS = 8
-# Words that change how a question is put, and not what it asks.
-_FILLER_WORDS = """a an the is are 's do does can could would you your me us i my to of about please
-    tell describe explain give say just so well exactly actually really bit little greatest biggest
-    main like want"""
-_FILLERS = frozenset(_FILLER_WORDS.split())
-_NEGATIONS = frozenset({"not", "n't", "never", "no", "least", "without"})
 
 
 @dataclass(frozen=True)
@@ -41,11 +32,7 @@ class Answer:
 
 
 class AnswerBank:
-    """Finds the stored question that shares most of a question's words, weighted by rarity.
-
-    Shared words are divided by all the words of both, so a pair that differs in its one telling
-    word, such as strength and weakness, is no match.
-    """
+    """Finds the stored question that shares most of a question's words, weighted by rarity."""
 
     def __init__(
         self,
@@ -66,14 +53,14 @@ class AnswerBank:
                 given, categorizer.predictions(self._questions), strict=True
             )
         ]
-        self._stems = list(map(self._weigh, self._questions))
+        self._wordings = [Wording.of(question, categorizer) for question in self._questions]
         self._rows_with: dict[str, list[int]] = defaultdict(list)
         unusable = []
-        for row, (stems, answer) in enumerate(zip(self._stems, self._answers, strict=True)):
-            if not (stems and answer.strip()):
+        for row, (wording, answer) in enumerate(zip(self._wordings, self._answers, strict=True)):
+            if not (wording.shares and answer.strip()):
                 unusable.append(row if (index := index_of(questions)) is None else index[row])
                 continue
-            for stem in stems:
+            for stem in wording.shares:
                 self._rows_with[stem].append(row)
         if not self._rows_with:
             raise InputError("No row has both a question and an answer.")
@@ -98,49 +85,34 @@ class AnswerBank:
         return cls(categorizer, table.questions(), table.column(ANSWER, answer_column), categories)
 
     def find(self, prediction: Prediction) -> Answer | None:
-        stems = self._weigh(prediction.question) if prediction.abstain_reason != "too_long" else {}
-        shared: dict[int, float] = defaultdict(float)
-        for stem, share in stems.items():
-            for row in self._rows_with.get(stem, ()):
-                shared[row] += share
+        if prediction.abstain_reason == "too_long":
+            return None
+        asked = Wording.of(prediction.question, self.categorizer)
+        category = None if prediction.abstain_reason else prediction.category
         best, best_rank = None, _CLOSE
-        for row, share in shared.items():
-            stored = self._stems[row]
-            if share + _SAME_CATEGORY_BONUS < _CLOSE or ("not" in stems) != ("not" in stored):
+        for row in self._candidates(asked):
+            question, stored = self._questions[row], self._wordings[row]
+            if not (similarity := asked.similarity(stored)):
                 continue
-            similarity = 1 / (1 / share + 1 / sum(stored.get(stem, 0) for stem in stems) - 1)
-            same = (
-                prediction.abstain_reason is None and self._categories[row] == prediction.category
-            )
-            identical = self._questions[row] == prediction.question
-            rank = (
-                similarity
-                + _SAME_CATEGORY_BONUS * same
-                + (stems.keys() == stored.keys())
-                + identical
+            rank = similarity + _SAME_CATEGORY_BONUS * (self._categories[row] == category)
+            rank += (asked.shares.keys() == stored.shares.keys()) + (
+                question == prediction.question
             )
             if rank > best_rank:
-                best_rank = rank
-                best = Answer(self._answers[row], self._questions[row], round(similarity, 3))
+                best, best_rank = Answer(self._answers[row], question, round(similarity, 3)), rank
         return best
 
     def __call__(self, prediction: Prediction) -> Answer | Guidance:
         """As a handler: the closest answer, or else the category's guidance."""
         return self.find(prediction) or guide(prediction)
 
-    def _weigh(self, question: str) -> dict[str, float]:
-        """Each stem's share of the question."""
-        rarities = self.categorizer.word_rarities(question)
-        telling = {word: r for word, r in rarities.items() if word not in _FILLERS} or rarities
-        stems = {_stem(word): rarity**2 for word, rarity in telling.items()}
-        total = sum(stems.values())
-        return {stem: weight / total for stem, weight in stems.items()}
-
-
-def _stem(word: str) -> str:
-    if word in _NEGATIONS:
-        return "not"
-    return _ENDING.sub("", word)[:_STEM_LETTERS] if word.isalpha() else word
+    def _candidates(self, asked: Wording) -> list[int]:
+        """The rows that hold enough of the question's words to be close."""
+        shared: dict[int, float] = defaultdict(float)
+        for stem, share in asked.shares.items():
+            for row in self._rows_with.get(stem, ()):
+                shared[row] += share
+        return [row for row, share in shared.items() if share + _SAME_CATEGORY_BONUS >= _CLOSE]
 
 
 def answering_router(bank: AnswerBank) -> Router:

@@ -16,7 +16,11 @@ Scored = tuple[Floats, Floats]  # one stage's scores and familiarities
 
 MIN_ROWS = 30
 
-_UNFAMILIAR_SHARE = 0.005  # of held-out rows
+# Shares of the held-out rows: those called unfamiliar, and those that a first stage passes on.
+_UNFAMILIAR_SHARE, _DOUBTED_SHARE = 0.005, 0.1
+# A scarce corpus knows few words even of its own rows. Up to this share of them may be given up
+# to reject text of which it knows only the function words.
+_SCARCE_SHARE, _FUNCTION_WORDS_ONLY = 0.15, 0.3
 _LEAST_FAMILIARITY = 0.05
 _CASCADE_LOSS = 0.001  # held-out accuracy that may be given up to embed fewer questions
 _LEAST_EMBEDDED = 0.2
@@ -29,12 +33,12 @@ def uncalibrated(margins: Sequence[float]) -> list[Calibration]:
     return [*earlier, replace(last, min_confidence=0.0)]
 
 
-def calibrated(model: Model, scored: Sequence[Scored], y: Ints) -> Model:
+def calibrated(model: Model, scored: Sequence[Scored], y: Ints, *, scarce: bool) -> Model:
     """The model, fitted to what each of its stages made of some held-out rows."""
     n_categories, enough = len(model.categories), len(y) >= MIN_ROWS
     if enough:
         model, scored = _blend(model, scored, y)
-        model = _with_stages(model, _fit_stages(scored, y, n_categories))
+        model = _with_stages(model, _fit_stages(scored, y, n_categories, scarce))
     final = _run_cascade([stage.calibration for stage in model.stages], scored, n_categories)
     correct, familiar = final.best == y, final.reasons != UNFAMILIAR
     record = replace(
@@ -49,10 +53,19 @@ def calibrated(model: Model, scored: Sequence[Scored], y: Ints) -> Model:
     return replace(model, record=record).with_threshold(threshold if enough else 0.0)
 
 
-def _fit_stages(scored: Sequence[Scored], y: Ints, n_categories: int) -> list[Calibration]:
+def _fit_stages(
+    scored: Sequence[Scored], y: Ints, n_categories: int, scarce: bool
+) -> list[Calibration]:
+    levels = [_least_familiarity(familiarity, _UNFAMILIAR_SHARE) for _, familiarity in scored]
+    known_words = scored[0][1]
+    if scarce:
+        affordable = _least_familiarity(known_words, _SCARCE_SHARE)
+        levels[0] = max(levels[0], min(affordable, _FUNCTION_WORDS_ONLY))
+    if len(scored) > 1:
+        levels[0] = max(levels[0], _least_familiarity(known_words, _DOUBTED_SHARE))
     calibrations = [
-        Calibration(_fit_temperature(scores, y), _least_familiarity(familiarity), 0.0)
-        for scores, familiarity in scored
+        Calibration(_fit_temperature(scores, y), level, 0.0)
+        for (scores, _), level in zip(scored, levels, strict=True)
     ]
     if len(scored) > 1:
         fast, embedded = (
@@ -118,8 +131,9 @@ def _fit_temperature(scores: Floats, y: Ints) -> float:
     return round(low, 4)
 
 
-def _least_familiarity(familiarity: Floats) -> float:
-    return max(round(float(np.quantile(familiarity, _UNFAMILIAR_SHARE)), 4), _LEAST_FAMILIARITY)
+def _least_familiarity(familiarity: Floats, share: float) -> float:
+    share = max(share, 1 / len(familiarity))  # lest one odd row of a small corpus set the level
+    return max(round(float(np.quantile(familiarity, share)), 4), _LEAST_FAMILIARITY)
 
 
 def _fit_cut(confidences: NDArray[np.float64], gains: Ints) -> float:

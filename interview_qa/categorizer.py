@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 import numpy as np
 
 from corpora.atomic import replacing
+from corpora.labels import label_key
 from featurizers.custom import Featurizer, custom_features, name_of
 from featurizers.embedding import DEFAULT_ENCODER, Encoder
 from featurizers.text import MAX_QUESTION_LENGTH, has_words
@@ -223,10 +224,9 @@ class Categorizer:
 
         texts = as_texts(as_list(questions))
         rivals = [None] * len(texts) if against is None else as_list(against)
-        for rival in set(filter(None, rivals)):
-            self._column_of(rival)
+        columns = {rival: self._column_of(rival) for rival in set(filter(None, rivals))}
         cut = [text[:MAX_QUESTION_LENGTH] for text in texts]
-        return explain(self._cascade, cut, self.predictions(texts), rivals)
+        return explain(self._cascade, cut, self.predictions(texts), list(map(columns.get, rivals)))
 
     def strongest_features(self, category: str, n: int = 20) -> dict[str, float]:
         from interview_qa.explanation import strongest_features
@@ -240,11 +240,12 @@ class Categorizer:
         return np.isin(fingerprints(as_texts(as_list(questions))), self._model.fingerprints)
 
     def _column_of(self, category: str) -> int:
-        if category not in self.categories:
+        keys = list(map(label_key, self.categories))
+        if label_key(category) not in keys:
             raise InputError(
                 f"The model has no category {category!r}. It has: {', '.join(self.categories)}."
             )
-        return self.categories.index(category)
+        return keys.index(label_key(category))
 
     def _in_blocks(
         self,

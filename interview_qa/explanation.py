@@ -85,9 +85,9 @@ def explain(
     cascade: Cascade,
     questions: Sequence[str],
     predictions: Sequence[Prediction],
-    rivals: Sequence[str | None],
+    rivals: Sequence[int | None],
 ) -> list[Explanation]:
-    """Each prediction against its rival; where that is None, against the runner-up."""
+    """Each prediction against its rival's column; where that is None, against the runner-up."""
     model, explanations = cascade.model, []
     stages, all_features = cascade.stages_of(questions), text_features(cascade, questions)
     for question, prediction, rival, stage, features in zip(
@@ -101,7 +101,7 @@ def explain(
         scores = (parts.sum(axis=0, dtype=float) + bias)[: len(model.categories)]
         best = model.categories.index(prediction.category)
         others = np.where(np.arange(len(scores)) == best, -np.inf, scores)
-        second = int(others.argmax()) if rival is None else model.categories.index(rival)
+        second = int(others.argmax()) if rival is None else rival
         explanations.append(
             Explanation(
                 prediction,

@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from corpora.labels import label_key
+from corpora.labels import first_few, label_key
 from corpora.named import INTERVIEW, OFF_TOPIC, is_named
 from corpora.options import ReadOptions
 from corpora.reader import read_table
@@ -25,11 +25,25 @@ class Merged:
     categories: "pd.Series[str]"
 
 
-def merge_corpora(sources: Sequence[str], options: ReadOptions) -> Merged:
-    """Named corpora come first. Where labels conflict, a later source's wins."""
+def merge_corpora(
+    sources: Sequence[str], options: ReadOptions, *, keep_copies: bool = False
+) -> Merged:
+    """Named corpora come first. A later source's row replaces earlier copies of its question."""
     ordered = sorted(sources, key=lambda source: not is_named(source))
-    merged = reduce(_overlay, [_read(source, options, len(sources) > 1) for source in ordered])
+    parts = [_read(source, options, len(sources) > 1) for source in ordered]
+    merged = pd.concat(parts) if keep_copies else reduce(_overlay, parts)
     return Merged(merged["question"], merged["category"])
+
+
+def note_conflicts(corpus: Merged) -> None:
+    labels = corpus.categories.map(label_key)
+    labelled = (labels != "").to_numpy()
+    copies = labels[labelled].groupby(fingerprints(corpus.questions[labelled]))
+    if rows := copies.transform("nunique").loc[lambda n_labels: n_labels > 1].index.tolist():
+        message = (
+            f"Copies of a question have different labels: {first_few(rows, 'row')}. See audit."
+        )
+        warnings.warn(message, DataWarning, stacklevel=2)
 
 
 def built_in_off_topic(corpus: Merged) -> list[str]:
@@ -60,10 +74,8 @@ def _overlay(earlier: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
     prints, later_prints = fingerprints(earlier["question"]), fingerprints(labelled["question"])
     replaced = np.isin(prints, later_prints)
     agreed = set(zip(later_prints, map(label_key, labelled["category"]), strict=True))
-    old = zip(prints[replaced], map(label_key, earlier["category"][replaced]), strict=True)
-    if n_changed := sum(pair not in agreed for pair in old):
-        message = (
-            f"The later corpus's label replaced an earlier one for {n_changed:,} of the questions."
-        )
+    old = zip(prints[replaced], earlier["category"][replaced].items(), strict=True)
+    if changed := [row for key, (row, label) in old if (key, label_key(label)) not in agreed]:
+        message = f"A later corpus gives another label to {first_few(changed, 'row')}, and wins."
         warnings.warn(message, DataWarning, stacklevel=2)
     return pd.concat([earlier[~replaced], later])

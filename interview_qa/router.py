@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -32,6 +33,10 @@ class Router:
     """The fallback gets abstentions, and categories with no handler. Any handler may be async."""
 
     def __init__(self, categorizer: Categorizer, fallback: Handler | None = None) -> None:
+        if isinstance(categorizer, str | os.PathLike):
+            raise RouterError("A router takes a categorizer: Router(Categorizer.load(model)).")
+        if not (fallback is None or callable(fallback)):
+            raise RouterError(f"A fallback is a function of a prediction, but got {fallback!r}.")
         self.categorizer, self.fallback = categorizer, fallback
         self._handlers: dict[str, Handler] = {}
 

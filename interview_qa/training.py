@@ -26,7 +26,6 @@ from interview_qa.training_set import TrainingSet
 _N_FOLDS = 5
 # Further folds are fitted only until this many rows have been held out.
 _ENOUGH_IN_ALL, _ENOUGH_OF_EACH = 1000, 5
-_SCARCE = 50  # rows a category
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,8 @@ def train_model(
         (np.concatenate([scores for scores, _ in parts]), np.concatenate([f for _, f in parts]))
         for parts in zip(*scored, strict=True)
     ]
-    return calibration.calibrated(model, by_stage, corpus.y[np.concatenate(folds)])
+    y = corpus.y[np.concatenate(folds)]
+    return calibration.calibrated(model, by_stage, y, scarce=corpus.is_scarce)
 
 
 def _held_out_folds(corpus: TrainingSet, seed: int) -> list[Ints]:
@@ -99,7 +99,6 @@ class _Trainer:
         dicts = [custom_features(q, options.featurizers) for q in questions if options.featurizers]
         self._custom_features = sorted({name for features in dicts for name in features})
         columns = {name: column for column, name in enumerate(self._custom_features)}
-        scarce = len(questions) < _SCARCE * len(corpus.categories)
         embeddings = None
         if encoder:
             embeddings = encoder.embed(
@@ -108,12 +107,12 @@ class _Trainer:
                 advance=lambda: progress(head_start * next(embedded) / len(questions)),
             )
         self._examples = Examples(
-            count_features(questions, self._tokenizer, near=scarce),
+            count_features(questions, self._tokenizer, near=corpus.is_scarce),
             matrix_of(dicts or [{}] * len(questions), columns).astype(np.float32),
             embeddings,
             corpus.y,
             int(corpus.y.max()) + 1,
-            scarce,
+            corpus.is_scarce,
         )
         n_passes = n_fits * sum(settings.iterations for settings in self._examples.settings)
         self._advance = lambda: progress(head_start + (1 - head_start) * next(passes) / n_passes)

@@ -15,6 +15,8 @@ from interview_qa.errors import DataWarning, InputError
 from interview_qa.inputs import as_list, as_texts, index_of
 from interview_qa.model import MAX_CATEGORIES
 
+_SCARCE = 50  # rows a category
+
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
@@ -43,6 +45,10 @@ class TrainingSet:
             np.append(prints, other_prints[unlabelled]),
         )
 
+    @property
+    def is_scarce(self) -> bool:
+        return len(self.questions) < _SCARCE * len(self.categories)
+
     def digest(self) -> str:
         text = "\0".join([*self.categories, *self.questions]).encode(errors="ignore")
         return hashlib.sha256(text + self.y.astype("<i8").tobytes()).hexdigest()
@@ -62,6 +68,12 @@ def usable_rows(
     ]
     if not any(usable):
         raise InputError("No row has both a question and a category.")
+    if len(set(labels)) > max(4 * len(set(texts)), 10):
+        raise InputError(
+            f"There are {len(set(labels)):,} categories for only {len(set(texts)):,} distinct "
+            "questions. That nearly always means the wrong column was taken, or two are "
+            "swapped: see --question-column and --category-column."
+        )
     if not all(usable):
         # A Series from `read_corpus` is indexed by the rows' numbers in the file.
         index = index_of(questions)

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -192,3 +193,39 @@ def test_every_export_exists():
         interview_qa.__all__
     )
     assert all(getattr(interview_qa, name).__name__ == name for name in interview_qa._HOMES)
+
+
+def test_conflicts_are_named_within_a_file_and_between_files(cli):
+    Path("a.csv").write_text("question,label\nWhy us?,a\nWhen?,b\nwhy us ?,b\n")
+    Path("b.csv").write_text("question,label\nWhen?,a\n")
+    assert "different labels: rows 2, 4" in cli("train", "a.csv").stderr
+    (found,) = lines(cli("audit", "a.csv", "b.csv", "--json"))
+    assert [conflict["rows"] for conflict in found["conflicts"]] == [
+        ["a.csv:2", "a.csv:4"],
+        ["a.csv:3", "b.csv:2"],
+    ]
+
+
+def test_swapped_columns_are_refused(cli):
+    swapped = ["--question-column", "category", "--category-column", "question"]
+    assert "swapped" in cli("train", HELPDESK, *swapped, status=2).stderr
+
+
+def test_what_a_handler_prints_stays_out_of_the_results(cli):
+    Path("chatty.py").write_text(
+        "from interview_qa import *\nprint('loading')\nrouter = Router(Categorizer.load(), print)\n"
+    )
+    result = cli("route", AGE, "--handlers", "chatty:router", "--json")
+    assert [reply["question"] for reply in lines(result)] == [AGE]
+    assert "loading" in result.stderr
+
+
+def test_the_page_shows_the_comparison(cli):
+    cli("train", HELPDESK, "-o", "old")
+    cli("train", HELPDESK, EXAMPLES / "more-returns.csv", "-o", "new")
+    cli("evaluate", TEST, "-m", "new", "--against", "old", "--html", "page.html")
+    assert "<b>fixed</b>" in Path("page.html").read_text("utf-8")
+
+
+def test_the_version(cli):
+    assert cli("--version").stdout == f"interview-qa {metadata.version('interview-qa')}\n"

@@ -175,7 +175,7 @@ def test_quoted_line_breaks_and_opening_quotations():
 
 
 def test_a_text_list_loses_its_markers_and_headings():
-    with pytest.warns(CorpusWarning, match="lines 1, 5 for headings"):
+    with pytest.warns(CorpusWarning, match=r"headings.*lines 1 \(Motivation\), 5 \(Pay\)"):
         corpus = read(
             "list.txt", "Motivation:\n1. Why us?\n2) Why, now?\n\nPay\n- How much?\nQ3: When?\n"
         )
@@ -183,7 +183,7 @@ def test_a_text_list_loses_its_markers_and_headings():
 
 
 def test_markdown_keeps_code_and_names_the_prose_that_it_skips():
-    with pytest.warns(CorpusWarning, match="line 2 for prose"):
+    with pytest.warns(CorpusWarning, match="prose.*line 2"):
         corpus = read("list.md", "# Web\nSome notes.\n\n- What is <div> or `a*b` or __init__?\n")
     assert pairs(corpus) == [["What is <div> or a*b or __init__?", "Web"]]
 
@@ -262,3 +262,27 @@ def test_both_csv_parsers_give_the_same_rows_or_error(rows):
     with mock.patch("corpora.delimited.read_regular", return_value=None):
         expected = outcome()
     assert outcome() == expected
+
+
+def test_a_text_list_keeps_wrapped_and_unnumbered_questions_whole():
+    corpus = read(
+        "list.txt", "1. Describe a time you\n   were late.\nReverse a linked list\n2. Why?"
+    )
+    assert corpus["question"].tolist() == [
+        "Describe a time you were late.",
+        "Reverse a linked list",
+        "Why?",
+    ]
+
+
+def test_a_cell_that_looks_like_a_header_does_not_change_the_separator():
+    assert read("a.csv", 'question,notes\nWhy,";question"\n')["notes"].tolist() == [";question"]
+
+
+def test_a_workbook_keeps_error_values_and_the_zeros_that_it_shows():
+    book = openpyxl.Workbook()
+    for row in ([], [None, "id", "question", "score"], [None, 123, "Why?", "#N/A"]):
+        book.active.append(row)
+    book.active["B3"].number_format = "00000"
+    book.save("a.xlsx")
+    assert read_corpus("a.xlsx").loc[0].tolist() == ["Why?", "", "00123", "#N/A"]

@@ -132,3 +132,30 @@ def test_without_a_close_match_the_reply_is_guidance(answering, question):
 def test_the_predicted_category_is_preferred(built_in):
     bank = AnswerBank(built_in, [AGE, AGE], ["wrong", "right"], ["technical", "Sensitive"])
     assert answering_router(bank).route(AGE) == Answer("right", AGE, 1.0)
+
+
+@pytest.mark.parametrize(
+    ("stored", "asked", "same"),
+    [
+        ("Do you prefer Python over Java?", "Do you prefer Java over Python?", False),
+        ("Has your manager praised you?", "Have you praised your manager?", False),
+        ("Are you authorized to work in the US?", "Are you authorized to work in Canada?", False),
+        ("Where do you see yourself in 5 years?", "Where do you see yourself in 20 years?", False),
+        ("Can you start before March?", "Can you start after March?", False),
+        ("Do you have a security clearance?", "Have you lost a security clearance?", False),
+        ("Where do you see yourself in 5 years?", "In 5 years, where do you see yourself?", True),
+        ("Why do you want this job?", "Why do you want this role?", True),
+        ("Compare TCP and UDP.", "Compare UDP and TCP.", True),
+        ("Can you work weekends?", "Are you able to work on weekends?", True),
+    ],
+)
+def test_shared_words_are_no_match_if_the_sense_differs(built_in, stored, asked, same):
+    reply = answering_router(AnswerBank(built_in, [stored], ["Yes."])).route(asked)
+    assert isinstance(reply, Answer) == same
+
+
+def test_a_router_refuses_what_is_no_categorizer_or_no_function(built_in):
+    with pytest.raises(RouterError, match=r"Categorizer\.load"):
+        Router("interview")
+    with pytest.raises(RouterError, match="function"):
+        Router(built_in, fallback="Sorry.")

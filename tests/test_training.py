@@ -53,7 +53,7 @@ def test_spellings_are_unified_and_incomplete_rows_are_named(helpdesk):
         (["Why?", "How?"], ["a", "a"], {}, "at least two"),
         ([], [], {}, "No row"),
         (["Why?"], ["a", "b"], {}, "1 questions but 2"),
-        (["Why?"] * 2001, range(2001), {}, "wrong column"),
+        ([f"Why {n}?" for n in range(2001)], range(2001), {}, "wrong column"),
         (["Why?", "How?"], ["a", "b"], {"preset": "best"}, "no preset"),
         (["Why?", "How?"], ["a", "b"], {"target_precision": 95}, "between 0 and 1"),
     ],
@@ -124,7 +124,7 @@ def test_the_users_label_wins_and_a_new_category_is_not_off_topic(tmp_path, inte
     mine = helpdesk[["question", "category"]].copy()
     mine.loc[len(mine)] = taken.upper(), "mine"
     mine.to_csv("mine.csv", index=False)
-    with pytest.warns(DataWarning, match="replaced an earlier one for 1 "):
+    with pytest.warns(DataWarning, match=r"another label to row \w+\.txt:\d+, and wins"):
         merged = merge_corpora(["mine.csv", "interview"], ReadOptions())
     assert merged.categories[merged.questions.str.upper() == taken.upper()].to_dict() == {
         "mine.csv:55": "mine"
@@ -165,3 +165,8 @@ def test_the_built_in_models_are_not_stale(interview, name, preset):
         abs(shipped.probabilities(halves) - fresh.probabilities(halves)).max(axis=1).mean() < 0.05
     )
     assert find_model(name).stat().st_size <= 3_000_000
+
+
+@pytest.mark.parametrize("question", ["How do I bake bread?", "Is there a god?"])
+def test_a_small_model_is_not_taken_in_by_familiar_function_words(small, question):
+    assert small.classify(question).abstain_reason == "unfamiliar"

@@ -1,6 +1,7 @@
 """The interview-qa command. Its modules import anything heavy only when a command runs."""
 
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -24,6 +25,23 @@ app = typer.Typer(
 _COMMANDS: list[Callable[..., None]] = [classify, route, train, evaluate, explain, audit, serve]
 for command in _COMMANDS:
     app.command()(reporting_plainly(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib import metadata
+
+        print(f"interview-qa {metadata.version('interview-qa')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _shared_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -25,7 +25,9 @@ _TITLES = {
 def audit(
     corpora: o.Corpora,
     json: o.Json = False,
-    top: Annotated[int, Option(min=1, help="On a terminal, how many of each kind to show.")] = 25,
+    top: Annotated[
+        int, Option(min=1, metavar="N", help="On a terminal, how many of each kind to show.")
+    ] = 25,
     preset: o.PresetChoice = o.Preset.fast,
     language: o.Language = "en",
     seed: o.Seed = 0,
@@ -34,7 +36,10 @@ def audit(
     sheet: o.Sheet = None,
     encoding: o.Encoding = None,
 ) -> None:
-    """Find duplicates, conflicting labels, tiny categories and likely wrong labels."""
+    """Find faults in a labelled corpus.
+
+    They are conflicting labels, likely wrong labels, duplicates and tiny categories.
+    """
     from interview_qa.evaluation.audit import audit as find_faults
     from interview_qa.merging import merge_corpora
 
@@ -44,7 +49,7 @@ def audit(
         sheet=sheet,
         encoding=encoding,
     )
-    corpus = merge_corpora(corpora, reading)
+    corpus = merge_corpora(corpora, reading, keep_copies=True)
     with progress_bar("Auditing") as progress:
         findings = find_faults(
             corpus.questions,
@@ -57,11 +62,13 @@ def audit(
     if json:
         print_json(findings)
         return
-    say("; ".join(f"{title}: {len(findings[kind]):,}" for kind, title in _TITLES.items()) + ".")
     for kind, title in _TITLES.items():
         if shown := findings[kind][: top if on_terminal() else None]:
             rows = ([_cell(value) for value in finding.values()] for finding in shown)
             print_table(list(shown[0]), rows, heading(title, len(shown), len(findings[kind])))
+        else:
+            say()
+            say(heading(title, 0, 0))
 
 
 def _cell(value: object) -> object:

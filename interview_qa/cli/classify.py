@@ -32,12 +32,12 @@ def classify(
     output: Annotated[
         Path | None,
         Option(
-            "-o", "--output", metavar="FILE", help="Write .csv, .tsv, .xlsx, .jsonl or .parquet."
+            "-o", "--output", metavar="FILE", help="A .csv, .tsv, .xlsx, .json(l) or .parquet file."
         ),
     ] = None,
     model: o.Model = None,
     json: o.Json = False,
-    top: Annotated[int, Option(min=1, help="Give this many categories for each question.")] = 1,
+    top: Annotated[int, Option(min=1, metavar="N", help="Categories for each question.")] = 1,
     threshold: o.Threshold = None,
     question_column: o.QuestionColumn = None,
     sheet: o.Sheet = None,
@@ -81,16 +81,17 @@ def _print_records(records: list[dict[str, Any]], json: bool) -> None:
         for record in records:
             print_json(record)
         return
-    header, rows = (
-        list(records[0] if records else []),
-        [list(record.values()) for record in records],
-    )
     if on_terminal():
-        header[:4] = "question", "category", "confidence", "abstained"
-        rows = [
-            [percent(cell) if isinstance(cell, float) else cell for cell in row] for row in rows
-        ]
-    print_table(header, rows)
+        records = list(map(_for_people, records))
+    print_table(list(records[0] if records else []), (list(record.values()) for record in records))
+
+
+def _for_people(record: dict[str, Any]) -> dict[str, Any]:
+    question, category, confidence, reason, *others = record.values()
+    shown = {"question": question, "category": category, "confidence": percent(confidence)}
+    pairs = zip(others[::2], others[1::2], strict=True)
+    likeliest = ", ".join(f"{name} {chance:.0%}" for name, chance in pairs if name)
+    return shown | {"abstained": reason} | ({"next likeliest": likeliest} if others else {})
 
 
 def _read(

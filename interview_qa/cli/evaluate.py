@@ -39,9 +39,10 @@ def evaluate(
     json: o.Json = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Also write the full report.")] = None,
     min_recall: Annotated[
-        float | None, Option(min=0, max=1, help="Exit with 1 if any category's recall is lower.")
+        float | None,
+        Option(min=0, max=1, metavar="R", help="Exit with 1 if any category's recall is lower."),
     ] = None,
-    beta: Annotated[float, Option(help="The weight of recall in F-beta.")] = 1.0,
+    beta: Annotated[float, Option(metavar="B", help="The weight of recall in F-beta.")] = 1.0,
     threshold: o.Threshold = None,
     preset: o.PresetChoice = o.Preset.fast,
     language: o.Language = "en",
@@ -54,7 +55,7 @@ def evaluate(
     sheet: o.Sheet = None,
     encoding: o.Encoding = None,
 ) -> None:
-    """Show recall, precision and F-beta for each category, worst recall first.
+    """Show recall, precision and F-beta for each category.
 
     It measures a saved model, by default the built-in one. With --folds it trains its own, and
     the options of train apply.
@@ -108,7 +109,8 @@ def evaluate(
 
     if html:
         method = f"{folds}-fold cross-validation" if folds else Path(model or "interview").name
-        report.save_html(html, f"{', '.join(Path(name).name for name in corpora)}: {method}")
+        title = f"{', '.join(Path(name).name for name in corpora)}: {method}"
+        report.save_html(html, title, comparison=changes)
         tell(f"Wrote {html}.")
     if json:
         print_json(report.to_dict() | ({"comparison": changes.to_dict()} if changes else {}))

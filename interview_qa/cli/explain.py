@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from interview_qa.cli import options as o
-from interview_qa.cli.terminal import percent, print_json, print_table, say
+from interview_qa.cli.terminal import on_terminal, percent, print_json, print_table, say
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
@@ -11,12 +11,14 @@ if TYPE_CHECKING:
 
 
 def explain(
-    question: Annotated[str | None, Argument(metavar="QUESTION", show_default=False)] = None,
+    question: Annotated[
+        str | None, Argument(metavar="QUESTION", help="In quotes.", show_default=False)
+    ] = None,
     model: o.Model = None,
     category: Annotated[
         str | None, Option(metavar="NAME", help="Show this category's strongest features instead.")
     ] = None,
-    top: Annotated[int, Option(min=1, help="How many features to show.")] = 10,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many features to show.")] = 10,
     json: o.Json = False,
 ) -> None:
     """Show the features for and against a prediction."""
@@ -31,6 +33,7 @@ def explain(
             print_table(
                 ["feature", "strength"], ([name, f"{w:.2f}"] for name, w in features.items())
             )
+            _print_key(list(features))
     elif json:
         print_json(categorizer.explain(question or "").to_dict())
     else:
@@ -45,13 +48,25 @@ def _print_explanation(explanation: "Explanation", top: int) -> None:
     abstained = f"; abstained as {prediction.abstain_reason}" if prediction.abstain_reason else ""
     say(f"{prediction.category}, {percent(prediction.confidence)} confident{abstained}.")
     say(f"Score {explanation.score:.2f}; runner-up {rival}, {explanation.runner_up_score:.2f}.")
-    for title, contributions in (
-        ("For", explanation.supporting),
-        ("Against", explanation.opposing),
-    ):
-        rows = [
-            [c.feature, f"{c.score:+.2f}", f"{c.runner_up_score:+.2f}", f"{c.lead:+.2f}"]
-            for c in contributions[:top]
-        ]
-        if rows:
+    shown: list[str] = []
+    for title, side in (("For", explanation.supporting), ("Against", explanation.opposing)):
+        if strongest := [c for c in side[:top] if round(c.lead, 2)]:
+            rows = [
+                [c.feature, f"{c.score:+.2f}", f"{c.runner_up_score:+.2f}", f"{c.lead:+.2f}"]
+                for c in strongest
+            ]
             print_table(["feature", prediction.category, rival, "lead"], rows, title)
+            shown += [c.feature for c in strongest]
+    _print_key(shown)
+
+
+def _print_key(features: list[str]) -> None:
+    from featurizers.templates import MEANINGS
+
+    templates = {feature.partition("=")[0] for feature in features}
+    if on_terminal() and templates & MEANINGS.keys():
+        say()
+        say(
+            "; ".join(f"{name}: {text}" for name, text in MEANINGS.items() if name in templates)
+            + "."
+        )

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from interview_qa.cli.terminal import tell
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,13 +27,16 @@ def _text(*names: str, metavar: str, help: str) -> object:
 _MODEL_HELP = (
     "A built-in name (interview, interview-accurate), a name in classifier_models/, or a path."
 )
+_ONE_WORD = re.compile(r"[\w',]+[?.]?", re.ASCII)
 _COLUMN_HELP = "The {} column's name, or its position from 1."
 
-Questions = Annotated[list[str] | None, Argument(metavar="[QUESTION]...", show_default=False)]
+Questions = Annotated[
+    list[str] | None, Argument(metavar="QUESTION", help="Each in quotes.", show_default=False)
+]
 Corpora = Annotated[
     list[str],
     Argument(
-        metavar="CORPUS...",
+        metavar="CORPUS",
         help="Files, - for standard input, or: interview, trec, trec-fine, banking77, clinc150.",
     ),
 ]
@@ -40,7 +45,8 @@ Input = Annotated[
 ]
 Model = Annotated[str | None, _text("-m", "--model", metavar="MODEL", help=_MODEL_HELP)]
 Threshold = Annotated[
-    float | None, Option(min=0, max=1, help="Abstain below this confidence, not the model's own.")
+    float | None,
+    Option(min=0, max=1, metavar="T", help="Abstain below this confidence, not the model's own."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
@@ -55,7 +61,7 @@ Split = Annotated[str | None, _text(metavar="NAME", help="A named corpus's split
 
 PresetChoice = Annotated[Preset, Option(help="accurate adds a sentence embedding.")]
 Language = Annotated[str, Option(metavar="CODE", help="Any language that spaCy has.")]
-Seed = Annotated[int, Option(min=0, help="Seeds the splits and the training.")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="Seeds the splits and the training.")]
 
 Answers = Annotated[
     str | None, _text(metavar="FILE", help="Reply from this bank of questions and answers.")
@@ -78,6 +84,8 @@ def question_source(questions: list[str] | None, source: str | None) -> str | No
         return "-"
     if not questions and source is None:
         raise InputError('Give a question in quotes, such as "Why this job?", or a file with -i.')
+    if questions and len(questions) > 3 and all(map(_ONE_WORD.fullmatch, questions)):
+        tell("Note: Each word was taken for a question. Put quotes around a whole question.")
     for question in questions or []:
         if (
             " " not in question

@@ -1,7 +1,6 @@
 import os
-import shutil
 import sys
-import textwrap
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,7 +32,7 @@ def route(
     sheet: o.Sheet = None,
     encoding: o.Encoding = None,
 ) -> None:
-    """Hand each question to its category's handler, and print the reply.
+    """Hand each question to its category's handler.
 
     The built-in handlers say what the question probes and how to answer it. The options for
     reading apply to the -i file, or if there is none, to the --answers file.
@@ -43,7 +42,8 @@ def route(
     source = o.question_source(questions, source)
     reading = {"question_column": question_column, "sheet": sheet, "encoding": encoding}
     for_bank = {"answer_column": answer_column} | (reading if source is None else {})
-    router = build_router(model, threshold, answers, handlers, **for_bank)
+    with redirect_stdout(sys.stderr):  # whatever the user's code prints is no result
+        router = build_router(model, threshold, answers, handlers, **for_bank)
     if source is None:
         predictions = list(map(router.categorizer.classify, questions or []))
     else:
@@ -52,10 +52,15 @@ def route(
         predictions = router.categorizer.predictions(
             read_table(source, ReadOptions(**reading)).questions()
         )
-    records = list(map(reply_record, predictions, router.dispatch(predictions)))
-    if json or on_terminal():
+    with redirect_stdout(sys.stderr):
+        replies = router.dispatch(predictions)
+    records = list(map(reply_record, predictions, replies))
+    if json:
         for record in records:
-            (print_json if json else _print_reply)(record)
+            print_json(record)
+    elif on_terminal():
+        for record, reply in zip(records, replies, strict=True):
+            _print_reply(record, getattr(reply, "matched_question", None))
     else:
         header = [name.replace("text", "reply") for name in _COLUMNS]
         print_table(header, ([record[name] for name in _COLUMNS] for record in records))
@@ -97,6 +102,8 @@ def _import_router(reference: str) -> "Router":
     if not (module and name):
         raise InputError(f"Expected MODULE:ROUTER, such as bot:router, but got {reference!r}.")
     is_file = module.endswith(".py")
+    if is_file and not Path(module).is_file():
+        raise InputError(f"{module}: there is no such file.")
     sys.path.insert(0, os.fspath(Path(module).parent.resolve() if is_file else Path.cwd()))
     try:
         router = getattr(import_module(Path(module).stem if is_file else module), name)
@@ -107,7 +114,7 @@ def _import_router(reference: str) -> "Router":
     return router
 
 
-def _print_reply(record: dict[str, Any]) -> None:
+def _print_reply(record: dict[str, Any], matched: str | None) -> None:
     from rich.console import Console
     from rich.text import Text
 
@@ -122,8 +129,8 @@ def _print_reply(record: dict[str, Any]) -> None:
         Text.assemble(question, "  ", (printable(verdict), "yellow" if reason else "cyan"))
     )
     text = f"The handler failed. {record['error']}" if record["error"] else record["text"]
-    width = min(shutil.get_terminal_size().columns, 100) - 2
+    if matched:
+        say(f'As for "{matched}":', indent="  ")
     for line in text.splitlines():
-        for part in textwrap.wrap(line, width) or [""]:
-            say(f"  {part}")
+        say(line, indent="  ")
     say()

@@ -4,14 +4,17 @@ import csv
 import json
 import math
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from corpora.formulas import guard_text
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SHORT = 18  # characters
 
 
 def on_terminal() -> bool:
@@ -23,13 +26,21 @@ def printable(text: object) -> str:
     return _CONTROL.sub(" ", str(text))
 
 
-def say(text: str = "") -> None:
-    print(printable(text))
+def say(text: str = "", indent: str = "") -> None:
+    _print_prose(text, indent, sys.stdout)
 
 
 def tell(message: str) -> None:
     """Anything but results goes to standard error."""
-    print(printable(message), file=sys.stderr)
+    _print_prose(message, "", sys.stderr)
+
+
+def _print_prose(text: str, indent: str, stream: TextIO) -> None:
+    lines = [printable(text)]
+    if stream.isatty():  # which would otherwise break lines inside words
+        width = max(min(shutil.get_terminal_size().columns, 120) - len(indent), 1)
+        lines = textwrap.wrap(lines[0], width, break_long_words=False, break_on_hyphens=False)
+    print(textwrap.indent("\n".join(lines), indent), file=stream)
 
 
 def print_json(data: object) -> None:
@@ -67,18 +78,22 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for position, name in enumerate(header):
-        column = [row[position] for row in cells]
+    columns = [[row[position] for row in cells] for position in range(len(header))]
+    widths = [max(map(len, [name, *column])) for name, column in zip(header, columns, strict=True)]
+    console = Console()
+    # Short columns stay whole, unless that would leave the long ones no room.
+    roomy = sum(min(width, _SHORT) + 2 for width in widths) <= console.width
+    for name, column, width in zip(header, columns, widths, strict=True):
         numeric = all(re.fullmatch(r"[-+\d.,% ]*|n/a", cell) for cell in column) and any(column)
         table.add_column(
             Text(name),
             justify="right" if numeric else "left",
             overflow="fold",
-            no_wrap=max(map(len, column), default=0) <= 18,
+            no_wrap=roomy and width <= _SHORT,
         )
     for row in cells:
         table.add_row(*map(Text, row))
-    Console().print(table)
+    console.print(table)
 
 
 @contextmanager

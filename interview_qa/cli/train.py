@@ -14,7 +14,10 @@ OffTopic = Annotated[
     str | None, Option(metavar="FILE", help="Examples of text that the model should reject.")
 ]
 TargetPrecision = Annotated[
-    float, Option(min=0, max=1, help="Abstain as needed for this share of answers to be right.")
+    float,
+    Option(
+        min=0, max=1, metavar="P", help="Abstain as needed for this share of answers to be right."
+    ),
 ]
 EncoderSource = Annotated[
     str | None,
@@ -44,14 +47,14 @@ def train(
     sheet: o.Sheet = None,
     encoding: o.Encoding = None,
 ) -> None:
-    """Train a model on labelled questions, and show its recall on held-out rows.
+    """Train a model, and show its recall on held-out rows.
 
     "train interview mine.csv" adds your rows and categories to the built-in corpus. Where a
     question has two labels, that of the later file wins.
     """
     from interview_qa.categorizer import Categorizer
     from interview_qa.locations import name_after, place_for_model
-    from interview_qa.merging import merge_corpora
+    from interview_qa.merging import merge_corpora, note_conflicts
 
     name = name_after(corpora[-1]) if output is None else output
     place_for_model(name)  # refuse before the work is done
@@ -74,6 +77,7 @@ def train(
             encoder=encoder,
             progress=report,
         )
+    note_conflicts(corpus)
     path = categorizer.save(name)
     n_questions = sum(categorizer.record.support)
     tell(f"Trained on {n_questions:,} questions and saved {path}. Use it with: -m {name}")

@@ -20,7 +20,7 @@ class _Report(Protocol):
     def mistakes(self) -> pd.DataFrame: ...
 
 
-def render(report: _Report, title: str) -> str:
+def render(report: _Report, title: str, comparison: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
         autoescape=True,
@@ -33,6 +33,7 @@ def render(report: _Report, title: str) -> str:
     return environment.get_template("report.html").render(
         title=title,
         report=report,
+        comparison=comparison,
         matrix=_matrix(report.confusion_matrix),
         n_mistakes=len(mistakes),
         mistakes=[

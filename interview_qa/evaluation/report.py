@@ -153,14 +153,16 @@ class Report:
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), allow_nan=False)
 
-    def to_html(self, title: str = "Evaluation") -> str:
-        """One page that loads nothing from elsewhere."""
+    def to_html(self, title: str = "Evaluation", *, comparison: object = None) -> str:
+        """One page that loads nothing from elsewhere, perhaps with a `Comparison` in it."""
         from interview_qa.evaluation.page import render
 
-        return render(self, title)
+        return render(self, title, comparison)
 
-    def save_html(self, path: Location, title: str = "Evaluation") -> None:
-        page = self.to_html(title).encode(errors="replace")
+    def save_html(
+        self, path: Location, title: str = "Evaluation", *, comparison: object = None
+    ) -> None:
+        page = self.to_html(title, comparison=comparison).encode(errors="replace")
         with replacing(Path(path)) as file:
             file.write(page)
 
