@@ -99,7 +99,10 @@ class AnswerBank:
                 question == prediction.question
             )
             if rank > best_rank:
-                best, best_rank = Answer(self._answers[row], question, round(similarity, 3)), rank
+                best, best_rank = (
+                    Answer(self._answers[row].strip(), question, round(similarity, 3)),
+                    rank,
+                )
         return best
 
     def __call__(self, prediction: Prediction) -> Answer | Guidance:
