@@ -68,13 +68,21 @@ def read_file(path: Path) -> bytes:
         raise ModelError(f"Cannot read the model {path}: {error.strerror}.") from error
 
 
+def is_model(data: bytes) -> bool:
+    """Whether the data was written as a model, though it may since have been damaged."""
+    return data[8:9] == b"{" and data[4:8] == bytes(4) and _KEY.encode() in _declared(data)
+
+
+def _declared(data: bytes) -> bytes:
+    return data[8 : 8 + int.from_bytes(data[:8], "little")]
+
+
 def unpack(data: bytes, source: object, kind: str, shape: type[Header]) -> tuple[Header, Arrays]:
     """The header, checked against the type `shape`, and the arrays."""
-    declared = data[8 : 8 + int.from_bytes(data[:8], "little")]
-    if data[8:9] != b"{" or _KEY.encode() not in declared:
+    if not is_model(data):
         raise ModelError(f"{source} is not an interview-qa model. Make one with `train`.")
     with refusing_damage(source):
-        text = json.loads(declared)["__metadata__"][_KEY]
+        text = json.loads(_declared(data))["__metadata__"][_KEY]
         version = msgspec.json.decode(text, type=_Version).format_version
         if version > FORMAT_VERSION:
             raise ModelError(

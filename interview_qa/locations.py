@@ -3,7 +3,7 @@
 from itertools import chain, count
 from pathlib import Path
 
-from interview_qa.container import MODELS_FOLDER, SUFFIX, Location, path_of, read_file
+from interview_qa.container import MODELS_FOLDER, SUFFIX, Location, is_model, path_of, read_file
 from interview_qa.errors import ModelError
 
 DEFAULT_MODEL = "interview"
@@ -34,6 +34,7 @@ def place_for_model(model: Location) -> Path:
     if model in BUILT_IN:
         raise ModelError(f"The name {model!r} always loads the built-in model. Choose another.")
     path = path_of(model)
-    if path.suffix != SUFFIX and path.is_file() and read_file(path)[8:9] not in (b"", b"{"):
+    occupied = path.suffix != SUFFIX and path.is_file() and path.stat().st_size > 0
+    if occupied and not is_model(read_file(path)):
         raise ModelError(f"{path} exists and is not a model, so it was not replaced.")
     return path

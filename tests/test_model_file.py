@@ -104,3 +104,12 @@ def test_saving_never_replaces_other_data_or_hides_behind_a_built_in_name(small)
 
 def test_the_file_does_not_hold_the_questions(data, helpdesk):
     assert not any(question.encode() in data for question in helpdesk["question"])
+
+
+@pytest.mark.parametrize("content", ['{"data":{"interview_qa": ["Why?"]}}', "Why?"])
+def test_saving_never_replaces_a_file_that_is_no_model(small, content):
+    path = Path("corpus.json")
+    path.write_text(content)
+    with pytest.raises(ModelError, match="not replaced"):
+        small.save(path)
+    assert path.read_text() == content
