@@ -105,7 +105,8 @@ def _records(data: bytes, delimiter: str) -> Iterator[Record]:
         except csv.Error as error:
             if reader.line_num > start or last_line.count('"') % 2:
                 raise CorpusError(f"line {start} opens a quote that it does not close.") from error
-            yield start, _split_typed(last_line.rstrip("\r\n"), delimiter)
+            if filled(cells := _split_typed(last_line.rstrip("\r\n"), delimiter)):
+                yield start, cells
             start += 1
 
 

@@ -14,6 +14,7 @@ MARKER = re.compile(
 TREC_LINE = re.compile(r"([A-Z]+):([a-z]+)\s+(\S.*)")
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 _RULE = re.compile(r"[-=_*]{3,}")
+_LONGEST_WRAPPED = 2000  # characters
 
 
 def numbered_lines(text: str) -> list[tuple[int, str]]:
@@ -56,7 +57,8 @@ def read_list(text: str) -> Table:
 
 def _runs_on(item: str, line: str) -> bool:
     """Whether a line finishes the sentence of the list item above it."""
-    return not item.endswith(("?", ".", "!")) and line[0].islower() and line[-1] in "?.!,"
+    unfinished = len(item) < _LONGEST_WRAPPED and not item.endswith(("?", ".", "!"))
+    return unfinished and line[0].islower() and line[-1] in "?.!,"
 
 
 def _is_heading(line: str, follows: bool, marked_nearby: list[bool]) -> bool:

@@ -56,15 +56,15 @@ def read_markdown(text: str, options: ReadOptions) -> Table:
 
 def _split(paragraph: str, line: int, is_item: bool) -> list[tuple[int, str, bool]]:
     """An item runs on over line breaks. "Q3:" starts a new one, as does any line of prose."""
-    parts: list[tuple[int, str, bool]] = []
+    parts: list[tuple[int, list[str], bool]] = []
     for number, text in enumerate(paragraph.split("\n"), start=line):
         marked = MARKER.match(text) is not None
         if parts and parts[-1][2] and not marked:
-            parts[-1] = (parts[-1][0], f"{parts[-1][1]} {text}", True)
+            parts[-1][1].append(text)
         else:
             text = re.sub(r"^\[[ xX]\] ", "", without_marker(text))
-            parts.append((number, text, is_item or marked))
-    return parts
+            parts.append((number, [text], is_item or marked))
+    return [(number, " ".join(texts), item) for number, texts, item in parts]
 
 
 def _plain(inline: Token) -> str:

@@ -20,7 +20,7 @@ def read_regular(
 ) -> tuple[list[Column], Sequence[int]] | None:
     """Columns and line numbers; None unless each line from that one on is blank or a whole row."""
     above = re.match(rb"(?:[^\r\n]*+(?:\r\n?|\n)){%d}" % (first_line - 1), data)
-    if not (above and delimiter.isascii()):
+    if not (above and 0 < ord(delimiter) < 128):  # Arrow takes no other
         return None
     body = pa.py_buffer(data)[above.end() :]
     end = rf"\x{ord(delimiter):02x}\r\n"

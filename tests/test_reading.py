@@ -215,6 +215,8 @@ def test_options_settle_what_is_ambiguous():
         ("a.csv", "question,label,notes\nWell, how?,b,\n", "line 2 has 4 cells"),
         ("a.csv", "", "empty"),
         ("a.jsonl", "{}{}", "empty"),
+        ("a.csv", '"" \n', "empty"),
+        ("a.txt", '""\t"" ', "empty"),
         ("a.csv", "question,label\n", "empty"),
         ("a.csv", "question\nWhy?".encode("utf-16-le"), "--encoding"),
         ("a.txt", "__label__a Why\n__label__a __label__b How\n", "line 2 has the labels a, b"),
@@ -286,3 +288,9 @@ def test_a_workbook_keeps_error_values_and_the_zeros_that_it_shows():
     book.active["B3"].number_format = "00000"
     book.save("a.xlsx")
     assert read_corpus("a.xlsx").loc[0].tolist() == ["Why?", "", "00123", "#N/A"]
+
+
+@pytest.mark.parametrize("separator", ["\0", "§"])
+def test_a_declared_separator_that_arrow_refuses(separator):
+    content = f"sep={separator}\nquestion{separator}label\nWhy us?{separator}a\n"
+    assert pairs(read("a.csv", content)) == [["Why us?", "a"]]
