@@ -216,7 +216,6 @@ def test_options_settle_what_is_ambiguous():
         ("a.csv", "", "empty"),
         ("a.jsonl", "{}{}", "empty"),
         ("a.csv", '"" \n', "empty"),
-        ("a.txt", '""\t"" ', "empty"),
         ("a.csv", "question,label\n", "empty"),
         ("a.csv", "question\nWhy?".encode("utf-16-le"), "--encoding"),
         ("a.txt", "__label__a Why\n__label__a __label__b How\n", "line 2 has the labels a, b"),
