@@ -75,7 +75,7 @@ def write_delimited(table: Table, file: BinaryIO, *, delimiter: str, for_excel: 
     for columns in [[[name] for name in table.header], *_batches(table)]:
         lines = pc.binary_join_element_wise(*map(cells, columns), between)
         block = pa.LargeListArray.from_arrays(
-            [0, len(lines)], pa.chunked_array([lines]).combine_chunks()
+            [0, len(lines)], pa.chunked_array(lines).combine_chunks()
         )
         file.writelines([pc.binary_join(block, ending)[0].as_buffer(), ending.as_buffer()])
 

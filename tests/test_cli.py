@@ -229,3 +229,12 @@ def test_the_page_shows_the_comparison(cli):
 
 def test_the_version(cli):
     assert cli("--version").stdout == f"interview-qa {metadata.version('interview-qa')}\n"
+
+
+def test_a_file_that_a_handler_leaves_open_is_flushed():
+    Path("logger.py").write_text(
+        "from interview_qa import *\nlog = open('log.txt', 'w')\n"
+        "router = Router(Categorizer.load(), lambda prediction: log.write(prediction.question))\n"
+    )
+    subprocess.run([*COMMAND, "route", AGE, "--handlers", "logger:router"], check=True)
+    assert Path("log.txt").read_text() == AGE

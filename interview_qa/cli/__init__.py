@@ -1,5 +1,7 @@
 """The interview-qa command. Its modules import anything heavy only when a command runs."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from typing import Annotated
 
@@ -45,4 +47,8 @@ def _shared_options(
 
 
 def main() -> None:
+    # Imports make many objects and little garbage. Searching them, as they load and again on the
+    # way out, would take a third of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="interview-qa")

@@ -1,3 +1,5 @@
+import atexit
+import gc
 import os
 import sys
 from contextlib import redirect_stdout
@@ -104,6 +106,7 @@ def _import_router(reference: str) -> "Router":
     is_file = module.endswith(".py")
     if is_file and not Path(module).is_file():
         raise InputError(f"{module}: there is no such file.")
+    atexit.unregister(gc.freeze)  # the user's code may count on its files being closed at exit
     sys.path.insert(0, os.fspath(Path(module).parent.resolve() if is_file else Path.cwd()))
     try:
         router = getattr(import_module(Path(module).stem if is_file else module), name)
