@@ -14,7 +14,13 @@ def draw(results: dict[str, pd.DataFrame], path: str) -> None:
             point = row["Questions/s"], row["Accuracy"]
             panel.scatter(*point, color=colour)
             panel.annotate(
-                name, point, (0, 7), textcoords="offset points", ha="center", color=colour, size=9
+                name.replace("+ ", "+\n"),
+                point,
+                (7, 0),
+                textcoords="offset points",
+                va="center",
+                color=colour,
+                size=9,
             )
             if pd.notna(first := row["First sight"]):
                 panel.plot(
@@ -28,7 +34,7 @@ def draw(results: dict[str, pd.DataFrame], path: str) -> None:
                 panel.annotate(
                     "first sight",
                     (first, point[1]),
-                    (0, -13),
+                    (0, 7),
                     textcoords="offset points",
                     ha="center",
                     color=colour,
@@ -37,7 +43,7 @@ def draw(results: dict[str, pd.DataFrame], path: str) -> None:
         panel.set(
             title=_TITLES[corpus],
             xscale="log",
-            xlim=(1e2, 6e6),
+            xlim=(3e2, 1e7),
             xlabel="Questions a second, one core",
             ylabel="Test accuracy, %",
         )

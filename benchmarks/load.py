@@ -4,6 +4,7 @@ import http.client
 import json
 import re
 import socket
+import statistics
 import subprocess
 import sys
 import time
@@ -84,15 +85,18 @@ def run(options: Namespace, folder: Path) -> None:
         errors = re.findall(r"\d+", " ".join(re.findall(r"(?:errors|responses):(.*)", output)))
         return float(re.findall(r"Requests/sec:\s*(\S+)", output)[0]), sum(map(int, errors))
 
-    for name, command in {
-        "Empty endpoint": [sys.executable, "-c", _EMPTY],
-        "POST /classify": [*COMMAND, "serve"],
-    }.items():
-        with serving(*command) as (port, server):
+    with serving(sys.executable, "-c", _EMPTY) as empty, serving(*COMMAND, "serve") as ours:
+        servers = {"Empty endpoint": empty, "POST /classify": ours}
+        for port, _ in servers.values():
             load(port, 2)
-            before = server.memory_info().rss / 1e6
-            rows.append([name, *load(port, 30), before, server.memory_info().rss / 1e6])
-            rows[-1].append(1000 * _slowest_health_check(port, options.questions))
+        before = {name: server.memory_info().rss / 1e6 for name, (_, server) in servers.items()}
+        # In turns, so that a noisy spell hits both alike.
+        turns = [{name: load(port, 2) for name, (port, _) in servers.items()} for _ in range(15)]
+        for name, (port, server) in servers.items():
+            rates, errors = zip(*(turn[name] for turn in turns), strict=True)
+            memory = before[name], server.memory_info().rss / 1e6
+            wait = 1000 * _slowest_health_check(port, options.questions)
+            rows.append([name, statistics.fmean(rates), sum(errors), *memory, wait])
     header = [
         "Requests/s",
         "Errors",

@@ -75,10 +75,13 @@ def run(options: Namespace, folder: Path) -> None:
 
 def _compare(field: dict[type, Contender], corpus: str, stream: list[str]) -> pd.DataFrame:
     train, (questions, labels), rows = labelled(corpus), labelled(corpus, "test"), {}
+    trainers = {
+        one.name: partial(seconds, one.train, one.prepare_training(*train))
+        for one in field.values()
+    }
+    training = interleaved(trainers, 1)
+    training |= interleaved({name: trainers[name] for name in training if training[name] < 5}, 7)
     for one in field.values():
-        prepared = one.prepare_training(*train)
-        times = [seconds(one.train, prepared)]
-        times += [seconds(one.train, prepared) for _ in range(4 * (times[0] < 6))]
         one.save()
         predicted = one.labels(one.predict(one.prepare(questions)))
         size = sum(
@@ -86,7 +89,7 @@ def _compare(field: dict[type, Contender], corpus: str, stream: list[str]) -> pd
         )
         rows[one.name] = {
             "Accuracy": 100 * float(np.mean(np.array(predicted) == labels)),
-            "Training, s": statistics.median(times),
+            "Training, s": training[one.name],
             "Model, MB": size / 1e6,
         }
     table = pd.DataFrame(rows).T
@@ -118,7 +121,7 @@ def _compare(field: dict[type, Contender], corpus: str, stream: list[str]) -> pd
     rates = 1 / pd.Series(interleaved(passes, 7))
     table["Questions/s"] = rates
     table["First sight"] = pd.Series({Ours.name: rates[FIRST_SIGHT]})
-    table["One question, µs"] = 1e6 * pd.Series(interleaved(calls, 3))
+    table["One question, µs"] = 1e6 * pd.Series(interleaved(calls, 7))
     timers = {
         name: lambda command=command: process(*command).seconds for name, command in starts.items()
     }

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import anyio
 from fastapi import FastAPI, HTTPException, Request, Response
+from starlette.routing import Route
 
 from corpora.options import ReadOptions
 from featurizers.kernels import expect_work
@@ -75,6 +76,11 @@ def create_app(router: Router, *, token: str | None = None) -> FastAPI:
             return _json({"predictions": [prediction.to_dict() for prediction in predictions]})
 
         return work() if is_fast and len(body) < _SMALL_BODY else await in_thread(work)
+
+    # FastAPI's route describes it, but takes as long as the work. A bare one answers first.
+    app.router.routes.insert(
+        0, Route("/classify", classify, methods=["POST"], include_in_schema=False)
+    )
 
     @post("/route", schemas.Replies)
     async def route(request: Request) -> Response:
