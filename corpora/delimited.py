@@ -78,9 +78,8 @@ def _collect(
         lines.extend([line for line, _ in batch])
         rows = [c if len(c) == width else _fit(line, c, width, question) for line, c in batch]
         blocks.append([pa.array(cells, pa.large_string()) for cells in zip(*rows, strict=True)])
-    return [
-        pa.chunked_array([b[i] for b in blocks], pa.large_string()) for i in range(width)
-    ], lines
+    columns = [pa.chunked_array([b[i] for b in blocks], pa.large_string()) for i in range(width)]
+    return columns, lines
 
 
 def _records(data: bytes, delimiter: str) -> Iterator[Record]:

@@ -94,15 +94,13 @@ class AnswerBank:
             question, stored = self._questions[row], self._wordings[row]
             if not (similarity := asked.similarity(stored)):
                 continue
-            rank = similarity + _SAME_CATEGORY_BONUS * (self._categories[row] == category)
-            rank += (asked.shares.keys() == stored.shares.keys()) + (
-                question == prediction.question
-            )
+            same_category = self._categories[row] == category
+            same_words = asked.shares.keys() == stored.shares.keys()
+            identical = question == prediction.question
+            rank = similarity + _SAME_CATEGORY_BONUS * same_category + same_words + identical
             if rank > best_rank:
-                best, best_rank = (
-                    Answer(self._answers[row].strip(), question, round(similarity, 3)),
-                    rank,
-                )
+                best_rank = rank
+                best = Answer(self._answers[row].strip(), question, round(similarity, 3))
         return best
 
     def __call__(self, prediction: Prediction) -> Answer | Guidance:

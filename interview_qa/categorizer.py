@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -239,13 +239,16 @@ class Categorizer:
 
         return np.isin(fingerprints(as_texts(as_list(questions))), self._model.fingerprints)
 
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {label_key(name): column for column, name in enumerate(self.categories)}
+
     def _column_of(self, category: str) -> int:
-        keys = list(map(label_key, self.categories))
-        if label_key(category) not in keys:
+        if (column := self._columns.get(label_key(str(category)))) is None:
             raise InputError(
                 f"The model has no category {category!r}. It has: {', '.join(self.categories)}."
             )
-        return keys.index(label_key(category))
+        return column
 
     def _in_blocks(
         self,
