@@ -67,7 +67,7 @@ def _load(data: bytes) -> tuple[dict[str, Grid], set[str]]:
     try:
         check_proportions(data)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets, hidden = {}, set()
+        sheets, merges, hidden = {}, {}, set()
         has_merges = b"content.xml" not in data  # calamine cannot see OpenDocument's
         for about in book.sheets_metadata:
             if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
@@ -76,10 +76,12 @@ def _load(data: bytes) -> tuple[dict[str, Grid], set[str]]:
                     sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 )
                 if has_merges:
-                    _fill_merged(sheets[about.name], sheet.merged_cell_ranges)
+                    merges[about.name] = sheet.merged_cell_ranges
             if about.visible != python_calamine.SheetVisibleEnum.Visible:
                 hidden.add(about.name)
         _restore_zeros(sheets, data)
+        for name, ranges in merges.items():
+            _fill_merged(sheets[name], ranges)
     except (CorpusError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception

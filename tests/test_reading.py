@@ -293,3 +293,13 @@ def test_a_workbook_keeps_error_values_and_the_zeros_that_it_shows():
 def test_a_declared_separator_that_arrow_refuses(separator):
     content = f"sep={separator}\nquestion{separator}label\nWhy us?{separator}a\n"
     assert pairs(read("a.csv", content)) == [["Why us?", "a"]]
+
+
+def test_a_merged_id_keeps_its_zeros_in_every_row():
+    book = openpyxl.Workbook()
+    for row in (["id", "question"], [7, "Why?"], [None, "How?"]):
+        book.active.append(row)
+    book.active["A2"].number_format = "000"
+    book.active.merge_cells("A2:A3")
+    book.save("a.xlsx")
+    assert read_corpus("a.xlsx")["id"].tolist() == ["007", "007"]
