@@ -20,8 +20,8 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 models: $(VENV)/.dev
-	$(BIN)/interview-qa train interview -o interview_qa/models/interview.safetensors
-	$(BIN)/interview-qa train interview -o interview_qa/models/interview-accurate.safetensors --preset accurate
+	$(BIN)/interview-qa train interview -o interview_qa/storage/built_in/interview.safetensors
+	$(BIN)/interview-qa train interview -o interview_qa/storage/built_in/interview-accurate.safetensors --preset accurate
 
 benchmark: $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks $(ARGS)

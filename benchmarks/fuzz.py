@@ -23,8 +23,9 @@ with atheris.instrument_imports(include=["corpora", "interview_qa"]):
     from corpora.options import ReadOptions
     from corpora.reader import parse_table
     from corpora.writer import write_delimited, write_json_lines
-    from interview_qa import Categorizer, container, read_corpus
+    from interview_qa import Categorizer, read_corpus
     from interview_qa.errors import USER_ERRORS
+    from interview_qa.storage import container
 
 _TEXT_SEEDS = {
     "csv": [

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from corpora import lines, named
-from corpora.delimited import NO_DELIMITER, find_delimiter, read_delimited
+from corpora.datasets import named
 from corpora.errors import CorpusError
+from corpora.formats import lines
+from corpora.formats.delimited import NO_DELIMITER, find_delimiter, read_delimited
+from corpora.formats.records import read_json, read_parquet
+from corpora.formats.sheets import read_workbook
 from corpora.options import ReadOptions
-from corpora.records import read_json, read_parquet
-from corpora.sheets import read_workbook
 from corpora.source import STANDARD_INPUT, decode, gunzip, read_bytes
 from corpora.table import Table, naming
 
@@ -77,11 +78,11 @@ def _parse(data: bytes, suffix: str, options: ReadOptions) -> Table:
         raise CorpusError("it is damaged, or not a kind of file that holds a list of questions.")
     text = decode(data, options.encoding)
     if suffix in (".md", ".markdown"):
-        from corpora.markdown import read_markdown
+        from corpora.formats.markdown import read_markdown
 
         return read_markdown(text, options)
     if suffix in (".yml", ".yaml") or (not suffix and _RASA_START.search(text[:2000])):
-        from corpora.rasa import read_yaml
+        from corpora.formats.yaml import read_yaml
 
         return read_yaml(text, options)
     is_csv = suffix in (".csv", ".tsv")

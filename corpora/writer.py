@@ -17,9 +17,9 @@ from corpora.atomic import replacing
 from corpora.cells import cell_text
 from corpora.columns import distinct_names
 from corpora.errors import CorpusError
-from corpora.formulas import guard
+from corpora.formats.formulas import guard
+from corpora.formats.workbook_writer import write_workbook
 from corpora.table import Column, Table, texts_of, values_of
-from corpora.workbook_writer import write_workbook
 
 _BATCH = 65_536
 _C1_CONTROL = re.compile(b"\xc2[\x80-\x9f]")

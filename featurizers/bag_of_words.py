@@ -2,11 +2,21 @@
 
 import numpy as np
 
+from featurizers.engine.kernels import Indices, Ints, helper
+from featurizers.engine.keys import SPACE, close, extend
+from featurizers.engine.token_table import (
+    END,
+    HASH,
+    ROLE,
+    START,
+    STEM,
+    after_letters,
+    append_part,
+    stem,
+    whole,
+)
 from featurizers.grammar import VAGUE
-from featurizers.kernels import Indices, Ints, helper
-from featurizers.keys import SPACE, close, extend
 from featurizers.templates import CHARS, NEAR, NEAR_WINDOW, PAIR, PREFIXES, WORD, emit_two
-from featurizers.words import END, HASH, ROLE, START, STEM, after_letters, append_part, stem, whole
 
 NGRAM_SIZES = (3, 4)
 MAX_NGRAMS = 512  # of one token, whose length is bounded

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from featurizers.engine.kernels import Floats
 from featurizers.errors import FeaturizerError
-from featurizers.kernels import Floats
 from featurizers.text import chunks_of
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"

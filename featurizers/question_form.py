@@ -4,8 +4,21 @@ In "What is the name of the largest lake in Peru?" the frame is "what is the", t
 "largest lake", its lead is "largest" and its head is "lake".
 """
 
+from featurizers.engine.kernels import Indices, Ints, helper
+from featurizers.engine.token_table import (
+    END,
+    LONGEST,
+    LOWER,
+    MARK,
+    NONE,
+    NOTHING,
+    ROLE,
+    SHAPE,
+    SHORTEST,
+    stem,
+    whole,
+)
 from featurizers.grammar import OF, POSSESSIVE, VAGUE, WH
-from featurizers.kernels import Indices, Ints, helper
 from featurizers.templates import (
     AFTER_HEAD,
     FRAME,
@@ -22,19 +35,6 @@ from featurizers.templates import (
     emit,
     emit_one,
     emit_two,
-)
-from featurizers.words import (
-    END,
-    LONGEST,
-    LOWER,
-    MARK,
-    NONE,
-    NOTHING,
-    ROLE,
-    SHAPE,
-    SHORTEST,
-    stem,
-    whole,
 )
 
 _MAX_PHRASE_WORDS = 4

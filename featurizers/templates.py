@@ -6,9 +6,9 @@ parts. That row gives both its key, for scoring, and its name, for people.
 
 import numpy as np
 
-from featurizers.kernels import Indices, Ints, helper
-from featurizers.keys import hashes_of
-from featurizers.words import NOTHING, Words, append_part, whole
+from featurizers.engine.kernels import Indices, Ints, helper
+from featurizers.engine.keys import hashes_of
+from featurizers.engine.token_table import NOTHING, TokenTable, append_part, whole
 
 # Features of the first two groups are scaled together, each group to a fixed length.
 WORD_GROUP, CHARS_GROUP, FORM_GROUP = range(3)
@@ -77,7 +77,7 @@ def key_of(found: Indices, n: int, table: Ints) -> np.int64:
     return key
 
 
-def names_of(found: Indices, words: Words) -> list[str]:
+def names_of(found: Indices, words: TokenTable) -> list[str]:
     spelt = {part: f"{words.spell(part)} " for part in np.unique(found[:, 1:]).tolist()}
     spelt[whole(NOTHING)] = ""
     return [

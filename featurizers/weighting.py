@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from featurizers.kernels import Floats, Indices
+from featurizers.engine.kernels import Floats, Indices
 from featurizers.templates import FORM_GROUP, GROUP_LENGTHS, GROUPS, WEIGHTS
 
 if TYPE_CHECKING:

@@ -15,21 +15,21 @@ from corpora.labels import label_key
 from featurizers.custom import Featurizer, custom_features, name_of
 from featurizers.embedding import DEFAULT_ENCODER, Encoder
 from featurizers.text import MAX_QUESTION_LENGTH, has_words
-from interview_qa import model_file
-from interview_qa.cascade import Cascade
-from interview_qa.container import Location, read_file
-from interview_qa.decision import TOO_LONG, Decisions
 from interview_qa.errors import InputError, ModelError
 from interview_qa.inputs import as_list, as_question, as_texts, index_of
-from interview_qa.locations import DEFAULT_MODEL, find_model, place_for_model
-from interview_qa.model import Model, TrainingRecord
+from interview_qa.model.cascade import Cascade
+from interview_qa.model.decision import TOO_LONG, Decisions
+from interview_qa.model.model import Model, TrainingRecord
 from interview_qa.prediction import Prediction, columns_of, predictions_of, table_of
+from interview_qa.storage import model_file
+from interview_qa.storage.container import Location, read_file
+from interview_qa.storage.locations import DEFAULT_MODEL, find_model, place_for_model
 
 if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
-    from interview_qa.explanation import Explanation
+    from interview_qa.model.explanation import Explanation
 
 Preset = Literal["fast", "accurate"]
 Result = TypeVar("Result")
@@ -64,8 +64,8 @@ class Categorizer:
         The model abstains as needed for its answers to reach `target_precision`, and on text
         like the `off_topic` examples. `progress` hears what share of the work is done.
         """
-        from interview_qa.training import Options, train_model
-        from interview_qa.training_set import TrainingSet
+        from interview_qa.training.trainer import Options, train_model
+        from interview_qa.training.training_set import TrainingSet
 
         _check_options(preset, seed, target_precision, featurizers, encoder)
         corpus = TrainingSet.of(questions, categories, off_topic)
@@ -197,7 +197,7 @@ class Categorizer:
         return {category: round(chance, 6) for category, chance in ranked[:n]}
 
     def featurize(self, question: str) -> dict[str, float]:
-        from interview_qa.explanation import text_features
+        from interview_qa.model.explanation import text_features
 
         question, cascade = as_question(question), self._cascade
         (features,) = text_features(cascade, [question])
@@ -220,7 +220,7 @@ class Categorizer:
         self, questions: Iterable[object], *, against: Iterable[str | None] | None = None
     ) -> list["Explanation"]:
         """`against` names, for each question, a category to take as the runner-up."""
-        from interview_qa.explanation import explain
+        from interview_qa.model.explanation import explain
 
         texts = as_texts(as_list(questions))
         rivals = [None] * len(texts) if against is None else as_list(against)
@@ -229,13 +229,13 @@ class Categorizer:
         return explain(self._cascade, cut, self.predictions(texts), list(map(columns.get, rivals)))
 
     def strongest_features(self, category: str, n: int = 20) -> dict[str, float]:
-        from interview_qa.explanation import strongest_features
+        from interview_qa.model.explanation import strongest_features
 
         return strongest_features(self._model, self._column_of(category), n)
 
     def was_trained_on(self, questions: Iterable[object]) -> "NDArray[np.bool_]":
         """Whether each question, or a copy of it, was among the training rows."""
-        from interview_qa.copies import fingerprints
+        from interview_qa.training.copies import fingerprints
 
         return np.isin(fingerprints(as_texts(as_list(questions))), self._model.fingerprints)
 

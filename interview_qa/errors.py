@@ -1,7 +1,9 @@
 """Errors with a message fit for the user, and the notices that are not errors."""
 
-from corpora.errors import CorpusError, CorpusWarning
-from featurizers.errors import FeaturizerError, TokenizerWarning
+from corpora.errors import CorpusError as CorpusError
+from corpora.errors import CorpusWarning as CorpusWarning
+from featurizers.errors import FeaturizerError as FeaturizerError
+from featurizers.errors import TokenizerWarning as TokenizerWarning
 
 
 class InputError(ValueError):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from featurizers.kernels import Indices
-from interview_qa.decision import NO_CATEGORY, REASONS, Decisions
+from featurizers.engine.kernels import Indices
+from interview_qa.model.decision import NO_CATEGORY, REASONS, Decisions
 
 if TYPE_CHECKING:
     import pandas as pd

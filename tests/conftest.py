@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-from featurizers.kernels import expect_work
+from featurizers.engine.kernels import expect_work
 from interview_qa import Categorizer, read_corpus
 from interview_qa.cli import app
 

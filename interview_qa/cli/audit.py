@@ -41,7 +41,7 @@ def audit(
     They are conflicting labels, likely wrong labels, duplicates and tiny categories.
     """
     from interview_qa.evaluation.audit import audit as find_faults
-    from interview_qa.merging import merge_corpora
+    from interview_qa.files.merging import merge_corpora
 
     reading = ReadOptions(
         question_column=question_column,

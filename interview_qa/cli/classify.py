@@ -99,7 +99,7 @@ def _read(
 ) -> "Table":
     from corpora.reader import read_table
     from corpora.table import Table
-    from interview_qa.files import check_target
+    from interview_qa.files.classifying import check_target
     from interview_qa.inputs import as_question
 
     if output:
@@ -119,7 +119,7 @@ def _classify_table(
     import pyarrow as pa
 
     from corpora.writer import write_delimited, write_json_lines, write_table
-    from interview_qa.files import with_predictions
+    from interview_qa.files.classifying import with_predictions
 
     questions, parts = table.questions(), []
     step = _ROWS_PER_STEP if categorizer.record.preset == "fast" else 512
@@ -156,7 +156,7 @@ def _classify_folder(
     top: int,
     question_column: str | None,
 ) -> None:
-    from interview_qa.files import classify_file, parquet_jobs
+    from interview_qa.files.classifying import classify_file, parquet_jobs
 
     jobs = parquet_jobs(source, target)
     with progress_bar("Classifying") as report:

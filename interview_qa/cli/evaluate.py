@@ -60,10 +60,10 @@ def evaluate(
     It measures a saved model, by default the built-in one. With --folds it trains its own, and
     the options of train apply.
     """
-    from corpora.named import PUBLIC
+    from corpora.datasets.named import PUBLIC
     from interview_qa.evaluation import comparison, runs
-    from interview_qa.files import refuse_overwriting
-    from interview_qa.merging import merge_corpora
+    from interview_qa.files.classifying import refuse_overwriting
+    from interview_qa.files.merging import merge_corpora
 
     if folds and (model or against or threshold is not None):
         raise InputError(

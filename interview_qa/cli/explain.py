@@ -7,7 +7,7 @@ from interview_qa.cli.terminal import on_terminal, percent, print_json, print_ta
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
-    from interview_qa.explanation import Explanation
+    from interview_qa.model.explanation import Explanation
 
 
 def explain(

@@ -16,7 +16,7 @@ from interview_qa.cli.terminal import on_terminal, print_json, print_table, prin
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
-    from interview_qa.router import Router
+    from interview_qa.routing.router import Router
 
 _COLUMNS = ("question", "predicted_category", "confidence", "abstain_reason", "text", "error")
 
@@ -39,7 +39,7 @@ def route(
     The built-in handlers say what the question probes and how to answer it. The options for
     reading apply to the -i file, or if there is none, to the --answers file.
     """
-    from interview_qa.replies import reply_record
+    from interview_qa.routing.replies import reply_record
 
     source = o.question_source(questions, source)
     reading = {"question_column": question_column, "sheet": sheet, "encoding": encoding}
@@ -78,8 +78,8 @@ def build_router(
     handlers: str | None,
     **for_bank: Any,
 ) -> "Router":
-    from interview_qa.answers import AnswerBank, answering_router
-    from interview_qa.guidance import guidance_router
+    from interview_qa.routing.answers import AnswerBank, answering_router
+    from interview_qa.routing.guidance import guidance_router
 
     if answers is not None and handlers is not None:
         raise InputError("Use either --answers or --handlers, not both.")
@@ -98,7 +98,7 @@ def build_router(
 
 
 def _import_router(reference: str) -> "Router":
-    from interview_qa.router import Router
+    from interview_qa.routing.router import Router
 
     module, _, name = reference.rpartition(":")
     if not (module and name):

@@ -8,7 +8,7 @@ from interview_qa.cli.terminal import interval, percent, print_table, progress_b
 
 if TYPE_CHECKING:
     from interview_qa.categorizer import Categorizer
-    from interview_qa.merging import Merged
+    from interview_qa.files.merging import Merged
 
 OffTopic = Annotated[
     str | None, Option(metavar="FILE", help="Examples of text that the model should reject.")
@@ -53,8 +53,8 @@ def train(
     question has two labels, that of the later file wins.
     """
     from interview_qa.categorizer import Categorizer
-    from interview_qa.locations import name_after, place_for_model
-    from interview_qa.merging import merge_corpora, note_conflicts
+    from interview_qa.files.merging import merge_corpora, note_conflicts
+    from interview_qa.storage.locations import name_after, place_for_model
 
     name = name_after(corpora[-1]) if output is None else output
     place_for_model(name)  # refuse before the work is done
@@ -85,9 +85,9 @@ def train(
 
 
 def off_topic_for(corpora: list[str], corpus: "Merged", source: str | None) -> list[str]:
-    from corpora.named import INTERVIEW
+    from corpora.datasets.named import INTERVIEW
     from corpora.reader import read_table
-    from interview_qa.merging import built_in_off_topic
+    from interview_qa.files.merging import built_in_off_topic
 
     own = [] if source is None else read_table(source, ReadOptions()).questions().tolist()
     return own + (built_in_off_topic(corpus) if INTERVIEW in corpora else [])
@@ -96,7 +96,7 @@ def off_topic_for(corpora: list[str], corpus: "Merged", source: str | None) -> l
 def _print_held_out(categorizer: "Categorizer") -> None:
     import numpy as np
 
-    from interview_qa.metrics import ratio, wilson_interval
+    from interview_qa.perceptron.metrics import ratio, wilson_interval
 
     record = categorizer.record
     correct, held = np.array(record.held_out_correct), np.array(record.held_out_support)

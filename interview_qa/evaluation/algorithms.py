@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from corpora.labels import label_key
-from featurizers.kernels import Ints
+from featurizers.engine.kernels import Ints
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import MissingExtraError
 from interview_qa.evaluation.protocol import LearningAlgo, Task, labels_of
-from interview_qa.perceptron import Settings, train_weights
+from interview_qa.perceptron.learning import Settings, train_weights
 
 _FOR_VECTORS = Settings(iterations=50, margin=10, average=True, shuffle=True)
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interview_qa.copies import fingerprints
 from interview_qa.evaluation.protocol import Result, question_task
 from interview_qa.evaluation.runs import run_folds
-from interview_qa.splits import assign_folds
+from interview_qa.perceptron.splits import assign_folds
+from interview_qa.training.copies import fingerprints
 
 TINY = 10  # distinct questions
 

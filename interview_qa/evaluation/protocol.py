@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from featurizers.kernels import Ints
+from featurizers.engine.kernels import Ints
 from interview_qa.errors import InputError
 from interview_qa.inputs import index_of
-from interview_qa.training_set import number_categories, usable_rows
+from interview_qa.training.training_set import number_categories, usable_rows
 
 Algo = TypeVar("Algo")
 

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from corpora.atomic import replacing
-from interview_qa.container import Location
 from interview_qa.evaluation.protocol import Result
-from interview_qa.metrics import class_scores, defined, ratio, wilson_interval
+from interview_qa.perceptron.metrics import class_scores, defined, ratio, wilson_interval
+from interview_qa.storage.container import Location
 
 _CALIBRATION_BINS = 10
 _COVERAGE_STEPS = 50

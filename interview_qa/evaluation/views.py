@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from featurizers.kernels import Ints
-from interview_qa.copies import fingerprints
+from featurizers.engine.kernels import Ints
 from interview_qa.errors import InputError
 from interview_qa.evaluation.protocol import Task, View, labels_of
-from interview_qa.splits import assign_folds, hold_out
+from interview_qa.perceptron.splits import assign_folds, hold_out
+from interview_qa.training.copies import fingerprints
 
 _ONE_PER_ROW = ("x", "y", "questions", "rows")
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import InputError, MissingExtraError
-from interview_qa.files import classify_file, names_beside
+from interview_qa.files.classifying import classify_file, names_beside
 
 try:
     import dask

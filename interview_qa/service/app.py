@@ -12,10 +12,10 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from starlette.routing import Route
 
 from corpora.options import ReadOptions
-from featurizers.kernels import expect_work
+from featurizers.engine.kernels import expect_work
 from interview_qa.errors import USER_ERRORS
-from interview_qa.replies import reply_record
-from interview_qa.router import Router
+from interview_qa.routing.replies import reply_record
+from interview_qa.routing.router import Router
 from interview_qa.service import schemas
 from interview_qa.service.access import AccessControl
 from interview_qa.service.bodies import MAX_QUESTIONS, parse, read_body, too_many_questions

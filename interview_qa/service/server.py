@@ -7,7 +7,7 @@ from collections.abc import Callable
 import uvicorn
 
 from interview_qa.errors import InputError
-from interview_qa.router import Router
+from interview_qa.routing.router import Router
 from interview_qa.service.app import create_app
 
 TOKEN_SETTING = "INTERVIEW_QA_TOKEN"

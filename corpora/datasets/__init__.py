@@ -1,0 +1,1 @@
+"""The named corpora, and the text that the built-in models learn from."""

@@ -1,0 +1,1 @@
+"""What is there only for speed: kernels, compiling, hashing and remembered tokens."""

@@ -1,0 +1,103 @@
+"""How often each question has each feature, with the features' names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from featurizers.bag_of_words import NGRAM_SIZES, bracketed, ngrams, word_pairs
+from featurizers.engine.chunk_cache import ChunkCache, Tokens
+from featurizers.engine.kernels import Indices, Ints, kernel
+from featurizers.engine.token_table import TokenTable, whole
+from featurizers.question_form import question_form
+from featurizers.templates import (
+    CHARS,
+    FOUND_COLUMNS,
+    WORD,
+    emit_one,
+    key_of,
+    most_features,
+    names_of,
+)
+from featurizers.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True)
+class Counts:
+    matrix: sparse.csr_array  # (questions, features)
+    names: list[str]
+    templates: Indices  # of each feature
+
+
+def count_features(questions: Sequence[str], tokenizer: Tokenizer, *, near: bool) -> Counts:
+    lexicon = ChunkCache(tokenizer)
+    tokens = lexicon.encode(questions)
+    of_tokens = _count_token_features(tokens, lexicon.words, near)
+    of_words = _count_ngrams(lexicon.words)
+    words_used = _tally(
+        tokens.numbers[: tokens.bounds[-1]], tokens.bounds, len(lexicon.words.texts)
+    )
+    return Counts(
+        sparse.hstack([of_tokens.matrix, words_used @ of_words.matrix], format="csr"),
+        of_tokens.names + of_words.names,
+        np.concatenate([of_tokens.templates, of_words.templates]),
+    )
+
+
+def _count_token_features(tokens: Tokens, words: TokenTable, near: bool) -> Counts:
+    size = most_features(int(tokens.bounds[-1]), len(tokens.bounds))
+    found, keys = np.empty((size, FOUND_COLUMNS), np.int32), np.empty(size, np.int64)
+    bounds = np.zeros_like(tokens.bounds)
+    _find_token_features(*tokens, words.table, near, found, keys, bounds)
+    _, examples, columns = np.unique(keys[: bounds[-1]], return_index=True, return_inverse=True)
+    distinct = found[examples]
+    return Counts(_tally(columns, bounds, len(examples)), names_of(distinct, words), distinct[:, 0])
+
+
+def _count_ngrams(words: TokenTable) -> Counts:
+    text = bracketed(words.texts)
+    found = np.empty((len(NGRAM_SIZES) * len(text), 3), np.int64)
+    bounds = np.zeros(len(words.texts) + 1, np.int32)
+    _find_ngrams(text, found, bounds)
+    _, examples, columns = np.unique(found[: bounds[-1], 0], return_index=True, return_inverse=True)
+    spans = zip(*found[examples, 1:].T.tolist(), strict=True)
+    names = [f"chars={text[start:stop].decode()}" for start, stop in spans]
+    return Counts(_tally(columns, bounds, len(names)), names, np.full(len(names), CHARS, np.int32))
+
+
+def _tally(columns: Ints | Indices, bounds: Indices, n_columns: int) -> sparse.csr_array:
+    ones = np.ones(len(columns), np.float32)
+    shape = (len(bounds) - 1, n_columns)
+    matrix = sparse.csr_array((ones, columns.astype(np.int32), bounds.copy()), shape=shape)
+    matrix.sum_duplicates()
+    return matrix
+
+
+@kernel
+def _find_token_features(
+    numbers: Indices,
+    token_bounds: Indices,
+    table: Ints,
+    near: bool,
+    found: Indices,
+    keys: Ints,
+    bounds: Indices,
+) -> None:
+    n = 0
+    for question in range(len(bounds) - 1):
+        tokens = numbers[token_bounds[question] : token_bounds[question + 1]]
+        for token in tokens:
+            n = emit_one(found, n, WORD, whole(token))
+        n = word_pairs(tokens, table, near, found, n)
+        n = bounds[question + 1] = question_form(tokens, table, found, n)
+    for feature in range(n):
+        keys[feature] = key_of(found, feature, table)
+
+
+@kernel
+def _find_ngrams(text: bytes, found: Ints, bounds: Indices) -> None:
+    n = start = 0
+    for word in range(len(bounds) - 1):
+        n, start = ngrams(text, start, found, n)
+        bounds[word + 1] = n

@@ -1,0 +1,50 @@
+"""The features that a model knows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from featurizers.engine.kernels import Floats, Indices, Ints
+from featurizers.engine.keys import build_table, hashes_of
+from featurizers.templates import CHARS, NEAR, TEMPLATE_NAMES, WORD
+from featurizers.weighting import rarity
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureIndex:
+    """Row 0 of `rarities`, and of any weights, stands for every unknown feature."""
+
+    names: list[str]  # grouped by template, in the templates' order
+    template_sizes: list[int]
+    frequencies: Indices  # how many training questions had each feature
+    n_questions: int
+
+    @property
+    def near(self) -> bool:
+        """Whether loose word pairs are among the features."""
+        return self.template_sizes[NEAR] > 0
+
+    @property
+    def templates(self) -> Indices:
+        return np.repeat(np.arange(len(TEMPLATE_NAMES), dtype=np.int32), self.template_sizes)
+
+    @cached_property
+    def rarities(self) -> Floats:
+        frequencies, templates = np.append(0, self.frequencies), np.append(WORD, self.templates)
+        return rarity(frequencies, templates, self.n_questions)
+
+    @cached_property
+    def tables(self) -> tuple[Ints, Ints]:
+        """From key to row: for words and n-grams; and, apart so as to stay in cache, the rest."""
+        keys, rows = hashes_of(self.names), np.arange(1, len(self.names) + 1)
+        cut = self.template_sizes[WORD] + self.template_sizes[CHARS]
+        return build_table(keys[:cut], rows[:cut]), build_table(keys[cut:], rows[cut:])
+
+    def rows_of(self, names: Sequence[str]) -> Ints:
+        return np.array([self._rows.get(name, 0) for name in names], np.int64)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names, start=1)}

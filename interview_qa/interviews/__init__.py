@@ -1,0 +1,1 @@
+"""Finding the questions in documents and talk, and summarizing them."""

@@ -1,0 +1,1 @@
+"""Building a corpus: what to label next, duplicates, and the label store."""

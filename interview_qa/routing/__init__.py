@@ -1,0 +1,1 @@
+"""From a prediction to a reply: the router, guidance and stored answers."""

@@ -1,0 +1,1 @@
+"""The model file, its upgrades, and where models live."""

@@ -1,0 +1,47 @@
+"""Where a categorizer's name points."""
+
+from itertools import chain, count
+from pathlib import Path
+
+from interview_qa.errors import ModelError
+from interview_qa.storage.container import (
+    MODELS_FOLDER,
+    SUFFIX,
+    Location,
+    is_model,
+    path_of,
+    read_file,
+)
+
+DEFAULT_MODEL = "interview"
+BUILT_IN = (DEFAULT_MODEL, "interview-accurate")
+BUILT_IN_FOLDER = Path(__file__).parent / "built_in"
+
+
+def find_model(model: Location) -> Path:
+    if model in BUILT_IN:
+        return path_of(model, BUILT_IN_FOLDER)
+    for path in (path_of(model), Path(model)):
+        if path.exists():
+            return path
+    saved = sorted(path.stem for path in MODELS_FOLDER.glob(f"*{SUFFIX}"))
+    raise ModelError(
+        f"There is no model {model}. Give a path, or one of: {', '.join([*BUILT_IN, *saved])}."
+    )
+
+
+def name_after(corpus: str) -> str:
+    """A name for a model of this corpus that no model has yet."""
+    stem = Path(corpus).name.partition(".")[0].strip("- ") or "model"
+    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(name for name in names if name not in BUILT_IN and not path_of(name).exists())
+
+
+def place_for_model(model: Location) -> Path:
+    if model in BUILT_IN:
+        raise ModelError(f"The name {model!r} always loads the built-in model. Choose another.")
+    path = path_of(model)
+    occupied = path.suffix != SUFFIX and path.is_file() and path.stat().st_size > 0
+    if occupied and not is_model(read_file(path)):
+        raise ModelError(f"{path} exists and is not a model, so it was not replaced.")
+    return path
