@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from corpora.errors import CorpusError
 from corpora.labels import first_few
+from corpora.options import NO_COLUMN
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Role:
             raise CorpusError(
                 f"the columns {names} could each hold the {self.noun}. {self._remedy}"
             )
-        if found or chosen is None:
+        if found or chosen in (None, NO_COLUMN):
             return found[0] if found else None
         if is_position(chosen) and int(chosen) <= len(header):
             return int(chosen) - 1

@@ -5,17 +5,37 @@ import io
 import math
 import sys
 import zlib
+from functools import cached_property
 from pathlib import Path
 
 import charset_normalizer
 
 from corpora.errors import CorpusError
+from corpora.options import ReadOptions
 
 STANDARD_INPUT = "-"
 
 _MAX_RATIO = 100
 _ALWAYS_ALLOWED = 32 << 20
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+
+
+class Source:
+    """What a format reads: a file's bytes, unpacked if they were gzipped, and their text."""
+
+    def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
+        self.name, self.options = name, options
+        self.suffix = Path(name.lower().removesuffix(".gz")).suffix
+        self.data = gunzip(data)
+        self.head = self.data[: 1 << 20]
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.data, self.options.encoding)
+
+    @property
+    def opening(self) -> str:
+        return self.text[: 1 << 20]
 
 
 def read_bytes(source: str) -> bytes:

@@ -1,8 +1,8 @@
 """A file's rows, as they came."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,13 +19,36 @@ from corpora.options import ReadOptions
 Column = Any
 
 
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """How a table lay in its file: what a writer needs to give the file back as it came."""
+
+    encoding: str | None = None  # of a text file
+    separator: str | None = None  # of CSV; None if it has only one column
+    workbook: bytes | None = field(default=None, repr=False)  # the whole file
+    sheets: Sequence[str] = ()  # all that the `sheet` option could name
+    header_row: int | None = None  # from 1; None if the columns' names are ours
+    positions: Sequence[int] = ()  # of the columns in the sheet, from 1
+    metadata: Mapping[bytes, bytes] = field(default_factory=dict)  # Parquet's, with pandas' index
+
+
 @dataclass(frozen=True)
 class Table:
+    """The rows of a file, of one of its sheets, or of one batch of a large file."""
+
     header: list[str]
     columns: list[Column]
     rows: Sequence[int]  # each row's number in the file, as its editor shows it
     source: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
+    _: KW_ONLY
+    sheet: str | None = None
+    layout: Layout = field(default_factory=Layout)
+    continues: bool = False  # a further batch of the table before it
+    guess: str = ""  # what was read, in one line, if the file left any doubt about it
+    passed_over: Sequence[tuple[str, str]] = ()  # the place and text of what was not read
+    groups: Sequence[str] | None = None  # for each row, the questions that it belongs with
+    asked_by: Sequence[str | None] | None = None  # for each row: "interviewer" or "candidate"
 
     @classmethod
     def of_questions(cls, found: Iterable[tuple[int, str, str]]) -> "Table":
@@ -45,6 +68,14 @@ class Table:
 
     def has_categories(self) -> bool:
         return self._find(CATEGORY, self.options.category_column) is not None
+
+    def question_position(self) -> int:
+        """Which of the columns holds the questions, from 0."""
+        return self._require(QUESTION, self.options.question_column)
+
+    def category_position(self) -> int | None:
+        """Which of the columns holds the categories, from 0."""
+        return self._find(CATEGORY, self.options.category_column)
 
     def column(self, role: Role, chosen: str | None = None) -> "pd.Series[str]":
         return pd.Series(self._texts(self._require(role, chosen)), np.asarray(self.rows, np.int64))

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from corpora.errors import CorpusError
 from corpora.formats.delimited import read_delimited
-from corpora.formats.lines import numbered_lines, read_trec
+from corpora.formats.lines import numbered_lines
+from corpora.formats.trec import read_trec
 from corpora.options import ReadOptions
 from corpora.table import Table
 

@@ -1,1 +1,72 @@
-"""One module for each kind of file."""
+"""One module for each kind of file, and the table through which a file finds its module.
+
+A module has `read(source)`, which yields tables or documents. It is imported only when needed.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from corpora.errors import CorpusError
+
+if TYPE_CHECKING:
+    from corpora.blocks import Document
+    from corpora.source import Source
+    from corpora.table import Table
+
+Test = Callable[["Source"], bool]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file, and the three ways to know it, from the surest to the least sure."""
+
+    module: str
+    signed: Test | None = None  # its bytes prove it, whatever the file is called
+    suffixes: tuple[str, ...] = ()
+    resembles: Test | None = None  # asked only if the name does not tell, as ".txt" does not
+
+    def read(self, source: "Source") -> Iterator["Table | Document"]:
+        """The file's parts."""
+        yield from import_module(f"{__name__}.{self.module}").read(source)
+
+
+def _starts(*signatures: bytes) -> Test:
+    return lambda source: source.head.startswith(signatures)
+
+
+def _opens(pattern: str) -> Test:
+    return lambda source: re.match(pattern, source.opening[:4000]) is not None
+
+
+def _asks(module: str) -> Test:
+    return lambda source: bool(import_module(f"{__name__}.{module}").resembles(source))
+
+
+# Of two formats that pass the same kind of test, the earlier wins.
+FORMATS = (
+    Format("sheets", _starts(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), (".xlsx", ".xlsm", ".ods")),
+    Format("parquet", _starts(b"PAR1"), (".parquet",)),
+    Format("markdown", suffixes=(".md", ".markdown")),
+    Format("yaml", None, (".yml", ".yaml"), _opens(r"(?ms).*^nlu:\s*$")),
+    Format("json", None, (".json", ".jsonl", ".ndjson"), _opens(r'\s*(\{\s*"|\[\s*[\["{])')),
+    Format("fasttext", resembles=_opens(r"\s*(.*[\r\n]+){0,2}?(.*[ \t])?__label__\S")),
+    Format(
+        "trec",
+        resembles=_opens(r"\s*([A-Z]+:[a-z]+[ \t]+\S.*\s*(\Z|[\r\n])\s*)(\Z|[A-Z]+:[a-z]+\s)"),
+    ),
+    Format("delimited", None, (".csv", ".tsv"), _asks("delimited")),
+    Format("lines", resembles=lambda source: True),
+)
+_UNREADABLE = _starts(b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x7fELF", b"{\\rtf", b"SQLite format")
+
+
+def format_of(source: "Source") -> Format:
+    """The format follows from the content, and where that cannot tell, from the name."""
+    signed = next((kind for kind in FORMATS if kind.signed and kind.signed(source)), None)
+    if not signed and _UNREADABLE(source):
+        raise CorpusError("it is not a kind of file that holds a list of questions.")
+    named = next((kind for kind in FORMATS if source.suffix in kind.suffixes), None)
+    return signed or named or next(k for k in FORMATS if k.resembles and k.resembles(source))

@@ -14,9 +14,11 @@ import pyarrow.compute as pc
 from corpora.columns import QUESTION
 from corpora.errors import CorpusError
 from corpora.formats.formulas import unguard
+from corpora.formats.lines import MARKER, numbered_lines
 from corpora.formats.regular_csv import read_regular
 from corpora.header import SAMPLE_ROWS, filled, find_header, named_header, without_empty_columns
 from corpora.options import ReadOptions
+from corpora.source import Source
 from corpora.table import Column, Table
 
 NO_DELIMITER = "\x1f"  # for a file of one column, whose commas are prose
@@ -158,3 +160,15 @@ def _has_columns(sample: list[list[str]], delimiter: str) -> bool:
 def _cuts_sentences(rows: list[list[str]]) -> bool:
     """Whether the cuts fall inside sentences, as in "Is 1,000 enough?" or "What is f(a,b)?"."""
     return all(" " in row[0] and row[0][-1] not in "?.!" and row[-1].endswith("?") for row in rows)
+
+
+def resembles(source: Source) -> bool:
+    first = [line for _, line in numbered_lines(source.opening[:4000])[:3]]
+    return not any(map(MARKER.match, first)) and bool(
+        find_delimiter(source.opening, source.options)
+    )
+
+
+def read(source: Source) -> Iterator[Table]:
+    delimiter = find_delimiter(source.opening, source.options) or NO_DELIMITER
+    yield read_delimited(source.text, delimiter, source.options)

@@ -1,18 +1,17 @@
-"""One question on each line: plain lists, TREC and fastText."""
+"""One question on each line."""
 
 import re
 import warnings
 from collections.abc import Iterator
 
-from corpora.errors import CorpusError, CorpusWarning
+from corpora.errors import CorpusWarning
 from corpora.labels import first_few
+from corpora.source import Source
 from corpora.table import Table
 
 MARKER = re.compile(
     r"(?:[-*+\u2022\u2013]\s+(?:\[[ xX]\]\s+)?|\(?\d{1,5}[.)]\s+|(?i:q|question) ?\d{0,5}[:.)]\s+)+"
 )
-TREC_LINE = re.compile(r"([A-Z]+):([a-z]+)\s+(\S.*)")
-FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 _RULE = re.compile(r"[-=_*]{3,}")
 _LONGEST_WRAPPED = 2000  # characters
 
@@ -68,29 +67,5 @@ def _is_heading(line: str, follows: bool, marked_nearby: list[bool]) -> bool:
     return line.startswith("# ") or (short and any(marked_nearby))
 
 
-def read_trec(text: str, *, fine: bool = False) -> Table:
-    def rows() -> Iterator[tuple[int, str, str]]:
-        for number, line in numbered_lines(text):
-            match = TREC_LINE.fullmatch(line)
-            if not match:
-                raise CorpusError(f"line {number} does not start with a label such as NUM:date.")
-            yield number, match[3], f"{match[1]}:{match[2]}"
-
-    numbers, questions, labels = list(zip(*rows(), strict=True)) or [(), (), ()]
-    coarse = [label.partition(":")[0] for label in labels]
-    columns = [list(questions), coarse, list(labels)]
-    if fine:
-        return Table(["question", "category"], columns[::2], numbers)
-    return Table(["question", "category", "fine"], columns, numbers)
-
-
-def read_fasttext(text: str) -> Table:
-    rows = []
-    for number, line in numbered_lines(text):
-        labels = FASTTEXT_LABEL.findall(line)
-        if len(set(labels)) > 1:
-            raise CorpusError(
-                f"line {number} has the labels {first_few(labels)}, but only one can be used."
-            )
-        rows.append((number, FASTTEXT_LABEL.sub("", line).strip(), "".join(labels[:1])))
-    return Table.of_questions(rows)
+def read(source: Source) -> Iterator[Table]:
+    yield read_list(source.text)

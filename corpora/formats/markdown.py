@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -12,6 +13,7 @@ from corpora.formats.sheets import table_of_grid
 from corpora.header import named_header
 from corpora.labels import first_few
 from corpora.options import ReadOptions
+from corpora.source import Source
 from corpora.table import Table
 
 _FRONT_MATTER = re.compile(r"---\r?\n(?:\w+:.*\n)+---")
@@ -73,3 +75,7 @@ def _plain(inline: Token) -> str:
         "\n" if child.type.endswith("break") else "__" if child.markup == "__" else child.content
         for child in inline.children or []
     ).strip()
+
+
+def read(source: Source) -> Iterator[Table]:
+    yield read_markdown(source.text, source.options)

@@ -63,11 +63,11 @@ def table_of_document(document: Any, options: ReadOptions) -> Table:
     if not isinstance(document, dict):
         raise CorpusError("it holds a single value, not a list of questions.")
     parts = {key: part for key, part in document.items() if part and isinstance(part, list | dict)}
-    if options.sheet is not None:
+    if options.sheets:
         inner = ReadOptions(
             question_column=options.question_column, category_column=options.category_column
         )
-        return table_of_document(parts[choose(options.sheet, list(parts), "list")], inner)
+        return table_of_document(parts[choose(options.sheets[0], list(parts), "list")], inner)
     flat = {key: list(_values(part)) for key, part in parts.items() if _is_flat(part)}
     if QUESTION.matches(list(flat), options.question_column):
         lengths = set(map(len, flat.values()))

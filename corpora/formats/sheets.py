@@ -2,7 +2,7 @@
 
 import io
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import python_calamine
@@ -13,6 +13,7 @@ from corpora.formats.leading_zeros import padded_numbers
 from corpora.formats.workbook_limits import check_proportions
 from corpora.header import SAMPLE_ROWS, find_header, named_header, without_empty_columns
 from corpora.options import ReadOptions
+from corpora.source import Source
 from corpora.table import Table
 
 Grid = list[tuple[int, list[Any]]]  # each row's number and cells
@@ -20,8 +21,8 @@ Grid = list[tuple[int, list[Any]]]  # each row's number and cells
 
 def read_workbook(data: bytes, options: ReadOptions) -> Table:
     sheets, hidden = _load(data)
-    if options.sheet is not None:
-        return table_of_grid(sheets[choose(options.sheet, list(sheets), "sheet")], options)
+    if options.sheets:
+        return table_of_grid(sheets[choose(options.sheets[0], list(sheets), "sheet")], options)
     shown = {name: grid for name, grid in sheets.items() if grid and name not in hidden}
     ranks = {name: _rank(grid, options) for name, grid in shown.items()}
     best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
@@ -122,3 +123,7 @@ def _rank(grid: Grid, options: ReadOptions) -> int:
     beside = [cell for cell in sample[number] if cell.strip()]
     # "Interview questions" alone may be a title, and "Questions | 120" a summary.
     return 2 if asking or (len(beside) > 1 and not any(map(str.isdigit, beside))) else 1
+
+
+def read(source: Source) -> Iterator[Table]:
+    yield read_workbook(source.data, source.options)

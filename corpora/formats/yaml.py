@@ -9,6 +9,7 @@ import yaml
 from corpora.errors import CorpusError
 from corpora.formats.records import MAX_DEPTH, TOO_DEEP, table_of_document
 from corpora.options import ReadOptions
+from corpora.source import Source
 from corpora.table import Table
 
 # This loader builds only strings, lists and dicts, so the label `no` stays "no".
@@ -73,3 +74,7 @@ def _check_proportions(text: str) -> None:
             raise CorpusError(TOO_DEEP)
         if size > _MAX_EXPANSION * len(text) + 10_000:
             raise CorpusError(f"its aliases make it over {_MAX_EXPANSION} times as large.")
+
+
+def read(source: Source) -> Iterator[Table]:
+    yield read_yaml(source.text, source.options)
