@@ -1,43 +1,41 @@
 """Hand each question to the handler of its category."""
 
 import asyncio
-import inspect
+import math
 import os
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import RouterError
 from interview_qa.prediction import Prediction
+from interview_qa.routing.calling import Call, Handler, call_all, call_all_async
+from interview_qa.routing.calling import HandlerFailure as HandlerFailure
 
-Handler = Callable[[Prediction], Any]
 SomeHandler = TypeVar("SomeHandler", bound=Handler)
-
-_AWAITED_AT_ONCE = 32
-
-
-@dataclass(frozen=True)
-class HandlerFailure:
-    """In the results of `route_many`, stands where a handler raised."""
-
-    prediction: Prediction
-    error: Exception
-
-    def __str__(self) -> str:
-        return f"{type(self.error).__name__}: {self.error}"
 
 
 class Router:
-    """The fallback gets abstentions, and categories with no handler. Any handler may be async."""
+    """Sends each question to its category's handler. Any handler may be async.
 
-    def __init__(self, categorizer: Categorizer, fallback: Handler | None = None) -> None:
+    The fallback gets abstentions, and categories with no handler. A handler that takes over
+    `timeout` seconds fails with `TimeoutError`.
+    """
+
+    def __init__(
+        self,
+        categorizer: Categorizer,
+        fallback: Handler | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> None:
         if isinstance(categorizer, str | os.PathLike):
             raise RouterError("A router takes a categorizer: Router(Categorizer.load(model)).")
         if not (fallback is None or callable(fallback)):
             raise RouterError(f"A fallback is a function of a prediction, but got {fallback!r}.")
-        self.categorizer, self.fallback = categorizer, fallback
+        if not (timeout is None or 0 < timeout < math.inf):
+            raise RouterError(f"`timeout` is a number of seconds above 0, but got {timeout}.")
+        self.categorizer, self.fallback, self.timeout = categorizer, fallback, timeout
         self._handlers: dict[str, Handler] = {}
 
     def handler(self, *categories: str) -> Callable[[SomeHandler], SomeHandler]:
@@ -56,10 +54,11 @@ class Router:
 
     def with_categorizer(self, categorizer: Categorizer) -> "Router":
         """The same handlers behind another model."""
-        router = Router(categorizer, self.fallback)
-        for category, handler in self._handlers.items():
-            router.handler(category)(handler)
-        return router
+        return self._copy(categorizer, self.timeout)
+
+    def with_timeout(self, timeout: float | None) -> "Router":
+        """The same handlers with another time limit, in seconds."""
+        return self._copy(self.categorizer, timeout)
 
     def check(self) -> None:
         """Raise unless every category has somewhere to go. Routing does this first."""
@@ -89,28 +88,22 @@ class Router:
 
     def dispatch(self, predictions: Sequence[Prediction]) -> list[Any]:
         """As `route_many`, for questions that are already classified."""
-        replies = self._call_handlers(predictions)
-        if not any(map(inspect.isawaitable, replies)):
-            return replies
-        # In a thread of its own, since the caller's may have a loop already, as in a notebook.
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(asyncio.run, _awaited(predictions, replies)).result()
+        return call_all(list(map(self._call, predictions)), self.timeout)
 
     async def dispatch_async(self, predictions: Sequence[Prediction]) -> list[Any]:
-        return await _awaited(
-            predictions, await asyncio.to_thread(self._call_handlers, predictions)
-        )
+        """As `dispatch`, with async handlers on the running loop and plain ones in a thread."""
+        return await call_all_async(list(map(self._call, predictions)), self.timeout)
 
-    def _call_handlers(self, predictions: Sequence[Prediction]) -> list[Any]:
-        replies = []
-        for prediction in predictions:
-            answered = prediction.abstain_reason is None
-            handler = self._handlers.get(prediction.category or "") if answered else None
-            try:
-                replies.append((handler or self.fallback or _no_fallback)(prediction))
-            except Exception as error:
-                replies.append(HandlerFailure(prediction, error))
-        return replies
+    def _call(self, prediction: Prediction) -> Call:
+        answered = prediction.abstain_reason is None
+        handler = self._handlers.get(prediction.category or "") if answered else None
+        return handler or self.fallback or _no_fallback, prediction
+
+    def _copy(self, categorizer: Categorizer, timeout: float | None) -> "Router":
+        router = Router(categorizer, self.fallback, timeout=timeout)
+        for category, handler in self._handlers.items():
+            router.handler(category)(handler)
+        return router
 
     def _refuse_unknown(self, categories: Sequence[str]) -> None:
         known = self.categorizer.categories
@@ -118,20 +111,6 @@ class Router:
             raise RouterError(
                 f"The model has no category {unknown[0]!r}. It has: {', '.join(known)}."
             )
-
-
-async def _awaited(predictions: Sequence[Prediction], replies: list[Any]) -> list[Any]:
-    pending = (position for position, reply in enumerate(replies) if inspect.isawaitable(reply))
-
-    async def work() -> None:
-        for position in pending:
-            try:
-                replies[position] = await replies[position]
-            except Exception as error:
-                replies[position] = HandlerFailure(predictions[position], error)
-
-    await asyncio.gather(*(work() for _ in range(min(_AWAITED_AT_ONCE, len(replies)))))
-    return replies
 
 
 def _unwrapped(replies: list[Any]) -> Any:

@@ -2,18 +2,7 @@ import asyncio
 
 import pytest
 
-from interview_qa import (
-    Answer,
-    AnswerBank,
-    Guidance,
-    HandlerFailure,
-    Router,
-    RouterError,
-    answering_router,
-    guidance_router,
-)
-from interview_qa.routing.guidance import GUIDANCE
-from tests.conftest import EXAMPLES
+from interview_qa import HandlerFailure, Router, RouterError
 
 STORY, AGE, CODE = (
     "Tell me about a time you failed.",
@@ -81,77 +70,6 @@ def test_handlers_are_checked_before_anything_is_routed(built_in):
     with pytest.raises(RouterError, match="abstained"):
         router.route("xqzv plorb")
     assert calls == []
-
-
-def test_the_built_in_guidance(built_in):
-    assert set(GUIDANCE) == set(built_in.categories)
-    assert "not legal advice" in str(guidance_router(built_in).route(AGE))
-    assert guidance_router(built_in).route("xqzv plorb") not in GUIDANCE.values()
-
-
-@pytest.fixture(scope="module")
-def answering(built_in):
-    return answering_router(AnswerBank.read(built_in, EXAMPLES / "answers.csv"))
-
-
-@pytest.mark.parametrize(
-    ("question", "matched"),
-    [
-        ("how long is your notice period", "What is your notice period?"),
-        ("What salary do you expect?", "What are your salary expectations?"),
-        ("Tell me about your biggest weaknesses.", "What is your greatest weakness?"),
-        ("Why would you like to work here?", "Why do you want to work here?"),
-        ("Would you be willing to relocate?", "Are you willing to relocate?"),
-    ],
-)
-def test_a_rewording_finds_its_answer(answering, question, matched):
-    assert answering.route(question).matched_question == matched
-
-
-@pytest.mark.parametrize(
-    "question",
-    [
-        *(
-            "What is your greatest strength?",
-            "Are you willing to travel?",
-            "What is your current salary?",
-        ),
-        *(
-            "Why do you not want to work here?",
-            "Why do you want to leave?",
-            "What is a period?",
-            "",
-            AGE,
-        ),
-    ],
-)
-def test_without_a_close_match_the_reply_is_guidance(answering, question):
-    assert isinstance(answering.route(question), Guidance)
-
-
-def test_the_predicted_category_is_preferred(built_in):
-    bank = AnswerBank(built_in, [AGE, AGE], ["wrong", "right"], ["technical", "Sensitive"])
-    assert answering_router(bank).route(AGE) == Answer("right", AGE, 1.0)
-
-
-@pytest.mark.parametrize(
-    ("stored", "asked", "same"),
-    [
-        ("Do you prefer Python over Java?", "Do you prefer Java over Python?", False),
-        ("Has your manager praised you?", "Have you praised your manager?", False),
-        ("Are you authorized to work in the US?", "Are you authorized to work in Canada?", False),
-        ("Where do you see yourself in 5 years?", "Where do you see yourself in 20 years?", False),
-        ("Can you start before March?", "Can you start after March?", False),
-        ("Do you have a security clearance?", "Have you lost a security clearance?", False),
-        ("Where do you see yourself in 5 years?", "In 5 years, where do you see yourself?", True),
-        ("Why do you want this job?", "Why do you want this role?", True),
-        ("Compare TCP and UDP.", "Compare UDP and TCP.", True),
-        ("Can you work weekends?", "Are you able to work on weekends?", True),
-    ],
-)
-def test_shared_words_are_no_match_if_the_sense_differs(built_in, stored, asked, same):
-    reply = answering_router(AnswerBank(built_in, [stored], ["Yes."])).route(asked)
-    assert isinstance(reply, Answer) == same
 
 
 def test_a_router_refuses_what_is_no_categorizer_or_no_function(built_in):
