@@ -1,18 +1,27 @@
 """Arguments and options that several commands share."""
 
+import functools
+import glob
+import inspect
+import os
 import re
 import sys
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from corpora.options import ReadOptions
 from interview_qa.cli.terminal import tell
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
     from interview_qa.categorizer import Categorizer
+
+
+Command = Callable[..., None]
 
 
 class Preset(StrEnum):
@@ -22,6 +31,15 @@ class Preset(StrEnum):
 
 def _text(*names: str, metavar: str, help: str) -> object:
     return Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+def _matching(names: list[str] | None) -> list[str]:
+    """Windows' shells leave *.csv to the program. A name that matches nothing stays as it is."""
+    return [
+        found
+        for name in names or []
+        for found in (not os.path.lexists(name) and sorted(glob.glob(name))) or [name]  # noqa: PTH207
+    ]
 
 
 _MODEL_HELP = (
@@ -38,6 +56,22 @@ Corpora = Annotated[
     Argument(
         metavar="CORPUS",
         help="Files, - for standard input, or: interview, trec, trec-fine, banking77, clinc150.",
+        callback=_matching,
+    ),
+]
+Files = Annotated[
+    list[str],
+    Argument(metavar="FILE", help="Files, folders, or - for standard input.", callback=_matching),
+]
+Inputs = Annotated[
+    list[str] | None,
+    Option(
+        "-i",
+        "--input",
+        metavar="FILE",
+        help="Read questions from a file, a folder or -. Repeat it for several.",
+        show_default=False,
+        callback=_matching,
     ),
 ]
 Input = Annotated[
@@ -67,6 +101,55 @@ Answers = Annotated[
     str | None, _text(metavar="FILE", help="Reply from this bank of questions and answers.")
 ]
 Handlers = Annotated[str | None, _text(metavar="MODULE:ROUTER", help="Run your own router.")]
+
+ShowPassedOver = Annotated[
+    bool, Option("--show-passed-over", help="List the text that was not taken for a question.")
+]
+Context = Annotated[
+    bool, Option(help="In documents and transcripts, use a question's section and speaker.")
+]
+
+_READING = {
+    "question_column": QuestionColumn,
+    "sheet": Annotated[
+        list[str] | None,
+        _text(metavar="NAME", help="Only this sheet, or list in a JSON file. Repeat it for more."),
+    ],
+    "encoding": Encoding,
+    "interviewer": Annotated[
+        list[str] | None,
+        _text(metavar="NAME", help="Who interviews, in a transcript. Repeat it for a panel."),
+    ],
+}
+_READING_LABELS = {
+    "category_column": CategoryColumn,
+    "label_separator": Annotated[
+        str | None, _text(metavar="TEXT", help='What stands between labels in a cell, such as ",".')
+    ],
+}
+
+
+def reads_files(*, labels: bool) -> Callable[[Command], Command]:
+    """Give a command the options for reading. It gets them as one argument, `reading`."""
+    options: dict[str, Any] = _READING | (_READING_LABELS if labels else {})
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            chosen = {name: given.pop(name) for name in options}
+            command(**given, reading=ReadOptions(**chosen))
+
+        # Typer takes the options from the signature and the annotations.
+        own = inspect.signature(command).parameters.values()
+        parameters = [parameter for parameter in own if parameter.name != "reading"] + [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in options.items()
+        ]
+        vars(run)["__signature__"] = inspect.Signature(parameters)
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
 
 
 def load_model(model: str | None, threshold: float | None = None) -> "Categorizer":

@@ -3,7 +3,7 @@ import gc
 import os
 import sys
 from contextlib import redirect_stdout
-from importlib import import_module
+from importlib import util
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -109,12 +109,22 @@ def _import_router(reference: str) -> "Router":
     atexit.unregister(gc.freeze)  # the user's code may count on its files being closed at exit
     sys.path.insert(0, os.fspath(Path(module).parent.resolve() if is_file else Path.cwd()))
     try:
-        router = getattr(import_module(Path(module).stem if is_file else module), name)
-    except Exception as error:  # the user's code may raise anything
+        router = getattr(_run_module(module, is_file), name)
+    except (Exception, SystemExit) as error:  # the user's code may raise anything
         raise InputError(f"Cannot load {reference}: {type(error).__name__}: {error}") from error
     if not isinstance(router, Router):
         raise InputError(f"{reference} is a {type(router).__name__}, not a Router.")
     return router
+
+
+def _run_module(name: str, is_file: bool) -> object:
+    """Afresh each time, so that a service takes up the module's retrained model."""
+    spec = util.spec_from_file_location(Path(name).stem, name) if is_file else util.find_spec(name)
+    if spec is None or spec.loader is None:
+        raise ModuleNotFoundError(f"No module named {name!r}")
+    module = sys.modules[spec.name] = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def _print_reply(record: dict[str, Any], matched: str | None) -> None:
