@@ -11,7 +11,7 @@ from corpora.formats.delimited import read_delimited
 from corpora.formats.lines import numbered_lines
 from corpora.formats.trec import read_trec
 from corpora.options import ReadOptions
-from corpora.table import Table
+from corpora.table import Table, texts_of
 
 INTERVIEW = "interview"
 OFF_TOPIC = "off_topic"
@@ -95,12 +95,7 @@ def read_named(name: str, split: str | None) -> Table:
     if split not in splits:
         raise CorpusError(f"it has no split {split!r}. It has: {', '.join(splits)}.")
     if name == INTERVIEW:
-        return Table.of_questions(
-            (number, line, path.stem)
-            for path in sorted(Path(__file__).with_name(INTERVIEW).glob("*.txt"))
-            if (path.stem == OFF_TOPIC) == (split == OFF_TOPIC)
-            for number, line in numbered_lines(path.read_text("utf-8"))
-        )
+        return _read_interview(split)
     download = PUBLIC[name].splits[split]
     data = _fetch(download, PUBLIC[name].credit)
     if download.cached_as.endswith(".label"):
@@ -109,6 +104,19 @@ def read_named(name: str, split: str | None) -> Table:
         pairs = json.loads(data)[download.part]
         return Table.of_questions((row, q, c) for row, (q, c) in enumerate(pairs, start=1))
     return read_delimited(data.decode(), ",", ReadOptions())
+
+
+def _read_interview(split: str) -> Table:
+    """A file for each category; or a folder, with a file for each of its grounds."""
+    folder = Path(__file__).with_name(INTERVIEW)
+    found = [
+        (number, line, *(*path.relative_to(folder).with_suffix("").parts, "")[:2])
+        for path in sorted(folder.rglob("*.txt"))
+        if (path.stem == OFF_TOPIC) == (split == OFF_TOPIC)
+        for number, line in numbered_lines(path.read_text("utf-8"))
+    ]
+    numbers, *columns = map(list, zip(*found, strict=True))
+    return Table(["question", "category", "ground"], list(map(texts_of, columns)), numbers)
 
 
 def _fetch(download: Download, credit: str) -> bytes:
