@@ -118,7 +118,8 @@ def _classify_table(
     import pandas as pd
     import pyarrow as pa
 
-    from corpora.writer import write_delimited, write_json_lines, write_table
+    from corpora.writer import write_table
+    from corpora.writer.text import write_delimited, write_json_lines
     from interview_qa.files.classifying import with_predictions
 
     questions, parts = table.questions(), []
@@ -135,7 +136,7 @@ def _classify_table(
         detail = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items()) or "none"
         tell(f"Wrote {len(predictions):,} rows to {output}. Abstained: {detail}.")
     elif json:
-        write_json_lines(with_predictions(table, predictions), sys.stdout.buffer)
+        write_json_lines([with_predictions(table, predictions)], sys.stdout.buffer)
     elif on_terminal():
         shown = slice(_MOST_ON_TERMINAL)
         _print_records(_records(questions.iloc[shown].tolist(), predictions.iloc[shown]), json)
@@ -145,7 +146,7 @@ def _classify_table(
             )
     else:
         results = with_predictions(table, predictions)
-        write_delimited(results, sys.stdout.buffer, delimiter="\t", for_excel=False)
+        write_delimited([results], sys.stdout.buffer, separator="\t", for_excel=False)
 
 
 def _classify_folder(

@@ -108,6 +108,18 @@ ShowPassedOver = Annotated[
 Context = Annotated[
     bool, Option(help="In documents and transcripts, use a question's section and speaker.")
 ]
+GroupBy = Annotated[
+    str | None,
+    _text(
+        "--group-by",
+        metavar="COLUMN",
+        help="Questions with the same value here inform each other. A column, source or sheet.",
+    ),
+]
+AskedBy = Annotated[
+    str | None,
+    _text(metavar="WHO", help="interviewer, candidate, or a column that says which for each row."),
+]
 
 _READING = {
     "question_column": QuestionColumn,

@@ -11,7 +11,7 @@ from corpora.columns import distinct_names
 from corpora.options import ReadOptions
 from corpora.reader import read_table
 from corpora.table import Table
-from corpora.writer import write_table, writer_for
+from corpora.writer import suffix_of, write_table
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import DataWarning, InputError
 from interview_qa.storage.container import Location
@@ -51,7 +51,7 @@ def names_beside(names: list[str], taken: list[str]) -> list[str]:
 
 def check_target(target: Path, *sources: Location) -> None:
     """Refuse before the work is done, not after."""
-    writer_for(target)
+    suffix_of(target.name)
     refuse_overwriting(target, *sources)
 
 
