@@ -1,56 +1,79 @@
 """Lay a report out as one HTML page."""
 
 import math
-import re
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
-import jinja2
 import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 
-_MAX_MATRIX = 160  # categories; past that, only the most confused are drawn
-_MAX_MISTAKES = 5000
+from interview_qa import look
+from interview_qa.evaluation.mistakes import marked
+from interview_qa.evaluation.verdicts import chosen_in, listed
+
+if TYPE_CHECKING:
+    from interview_qa.evaluation.comparison import Comparison
+    from interview_qa.evaluation.report import Report
+
+_MAX_MATRIX = 200  # categories; past that, only the most confused are drawn
+_DIGITS_ON_PAPER = 90  # across a page, counting one for the space around each cell
 
 
-class _Report(Protocol):
-    @property
-    def confusion_matrix(self) -> pd.DataFrame: ...
-    @property
-    def mistakes(self) -> pd.DataFrame: ...
-
-
-def render(report: _Report, title: str, comparison: object) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.filters["percent"] = lambda share: "n/a" if math.isnan(share) else f"{share:.1%}"
-    mistakes = report.mistakes
-    return environment.get_template("report.html").render(
-        title=title,
+def render(report: "Report", title: str, comparison: "Comparison | None") -> str:
+    """The page holds every mistake and change as data, and its script lists those asked for."""
+    counts = _ordered(report.confusion_matrix)
+    across = _DIGITS_ON_PAPER // (len(str(counts.to_numpy().max())) + 1)
+    strips = np.array_split(np.arange(len(counts)), math.ceil(len(counts) / across))
+    lists = {"mistakes": _mistakes(report)}
+    if comparison:
+        lists |= {"broken": _changes(comparison.broken), "fixed": _changes(comparison.fixed)}
+    return look.page(
+        "evaluation/templates/report.html",
+        title,
         report=report,
         comparison=comparison,
-        matrix=_matrix(report.confusion_matrix),
-        n_mistakes=len(mistakes),
-        mistakes=[
-            row | {"pieces": _marked(row["question"], row["misleading_words"])}
-            for row in mistakes.head(_MAX_MISTAKES).reset_index().to_dict("records")
-        ],
+        matrix=counts,
+        totals=counts.sum(axis=1).to_dict(),
+        strips=[counts.iloc[:, strip] for strip in strips] if len(strips) > 1 else [],
+        lists=lists,
     )
 
 
-def _marked(question: str, words: list[str]) -> list[str]:
-    """The question in pieces, of which every second one is a misleading word."""
-    patterns = [rf"\b{re.escape(word)}(?!\w)" for word in words if word[0].isalnum()]
-    return re.split(f"({'|'.join(patterns)})", question, flags=re.I) if patterns else [question]
+def _mistakes(report: "Report") -> list[dict[str, Any]]:
+    words_of, mistakes = report.results[0].model.word_rarities, report.mistakes
+    items = []
+    for row, chosen in zip(
+        mistakes.reset_index().to_dict("records"), map(listed, chosen_in(mistakes)), strict=True
+    ):
+        question, true = row["question"], listed(row["category"])
+        detail = look.percent(row["confidence"])
+        items.append(
+            {
+                "row": str(row["row"]),
+                "pieces": marked(question, row["misleading_words"], words_of(question)),
+                "from": true,
+                "to": chosen,
+                "detail": detail if pd.isna(row["abstain_reason"]) else f"{detail}, abstained",
+            }
+        )
+    return items
 
 
-def _matrix(table: pd.DataFrame) -> dict[str, Any]:
-    """Names in an order that puts confused categories side by side, and the cells to draw."""
+def _changes(rows: pd.DataFrame) -> list[dict[str, Any]]:
+    return [
+        {
+            "row": str(row),
+            "pieces": [text],
+            "category": name,
+            "from": listed(was),
+            "to": listed(now),
+        }
+        for row, text, name, was, now in rows.itertuples()
+    ]
+
+
+def _ordered(table: pd.DataFrame) -> pd.DataFrame:
+    """The matrix in an order that puts confused categories side by side."""
     counts = table.to_numpy()
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     affinity = shares + shares.T
@@ -59,14 +82,4 @@ def _matrix(table: pd.DataFrame) -> dict[str, Any]:
     if len(order) > 2:
         distances = 2 - affinity[np.ix_(order, order)][np.triu_indices(len(order), 1)]
         order = order[hierarchy.leaves_list(hierarchy.linkage(distances, "average"))]
-    counts, shares = counts[np.ix_(order, order)], shares[np.ix_(order, order)]
-    names = table.index[order].tolist()
-    return {
-        "names": names,
-        "left_out": len(table) - len(names),
-        "size": int(np.clip(640 // len(names), 13, 40)),
-        "margin": int(min(max(map(len, names)), 32) * 6.4) + 14,
-        "cells": [
-            (int(i), int(j), int(counts[i, j]), shares[i, j]) for i, j in np.argwhere(counts)
-        ],
-    }
+    return table.iloc[order, order]

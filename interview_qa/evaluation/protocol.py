@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -51,6 +52,18 @@ def labels_of(task: Task) -> Ints:
     if not hasattr(task, "y"):
         raise InputError(f"A {task.semantics} task needs y, or all_labels and idxs, to be split.")
     return np.asarray(task.y, np.int64)
+
+
+def names_of(task: Task) -> list[Any]:
+    """Each question's category by name; in a multi-label task, a list of names."""
+    if np.ndim(task.y) == 2:
+        return [list(compress(task.categories, row)) for row in task.y]
+    return [task.categories[label] for label in task.y]
+
+
+def context_of(task: Task) -> dict[str, Any]:
+    """What the task knows of its questions beside their text, as `classify_many` takes it."""
+    return {name: getattr(task, name) for name in ("asked_by", "groups") if hasattr(task, name)}
 
 
 class View(ABC):

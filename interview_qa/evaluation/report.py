@@ -1,30 +1,35 @@
 """What an experiment on questions found, as DataFrames, JSON and HTML."""
 
-import html
 import json
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from corpora.atomic import replacing
-from interview_qa.evaluation.protocol import Result
-from interview_qa.perceptron.metrics import class_scores, defined, ratio, wilson_interval
+from interview_qa import look
+from interview_qa.evaluation.mistakes import mistakes_of
+from interview_qa.evaluation.protocol import Result, context_of, names_of
+from interview_qa.evaluation.thresholds import coverage_curve, thresholds_for_targets
+from interview_qa.evaluation.verdicts import listed, score_categories, slips_of, verdicts_of
+from interview_qa.perceptron.metrics import defined, ratio
 from interview_qa.storage.container import Location
 
+if TYPE_CHECKING:
+    from interview_qa.evaluation.comparison import Comparison
+
 _CALIBRATION_BINS = 10
-_COVERAGE_STEPS = 50
-_MISLEADING_WORDS = 3
 
 
 class Report:
     """Accuracy and recall count the best guess, whether or not the model abstained.
 
     `predictions` has a row for each question, and `categories` one for each category, worst
-    recall first. An undefined figure is NaN.
+    recall first. An undefined figure is NaN. If `multi_label`, a question is right only when all
+    its categories are; figures about confidence still concern the best guess.
     """
 
     def __init__(
@@ -33,62 +38,65 @@ class Report:
         *,
         beta: float = 1.0,
         notes: Sequence[str] = (),
+        caveats: Sequence[str] = (),  # sentences about the model, without their subject
         n_trained_on: int = 0,
     ) -> None:
-        self.beta, self.notes, self.n_trained_on = beta, list(notes), n_trained_on
-        self._models = [result.model for result in results]
+        self.results, self.beta, self.n_trained_on = list(results), beta, n_trained_on
+        self.caveats = list(caveats)
+        self.notes = [*notes, *(f"The model {caveat}" for caveat in caveats)]
+        self.multi_label = np.ndim(results[0].task.y) == 2
         self.predictions = pd.concat(map(_predictions_of, results))
-        self._model_of_row = np.repeat(range(len(results)), [len(r.predicted) for r in results])
-        self._correct = (
-            self.predictions["category"] == self.predictions["predicted_category"]
-        ).to_numpy()
-        self._answered = self.predictions["abstain_reason"].isna().to_numpy()
-
-        guessed = self.predictions["predicted_category"].dropna().unique()
-        names = pd.Index(sorted({*results[0].task.categories, *guessed}), name="category")
-        true, predicted = (
-            np.asarray(names.get_indexer(pd.Index(self.predictions[column])), np.int64)
-            for column in ("category", "predicted_category")
-        )
-        scores = class_scores(true, predicted, len(names), beta)
-        low, high = wilson_interval(scores.correct, scores.support)
-        figures = {"recall": scores.recall, "recall_low": low, "recall_high": high}
-        others = {"precision": scores.precision, "fbeta": scores.fbeta, "support": scores.support}
-        self.categories = pd.DataFrame(figures | others, names).sort_values("recall", kind="stable")
+        self.verdicts = verdicts_of(self.predictions)
+        names = sorted({*results[0].task.categories, *self.verdicts["category"].unique()})
+        self.categories = score_categories(self.verdicts, names, beta)
+        self._slips, self._guesses = slips_of(self.verdicts), _guesses_of(self.predictions)
 
     @property
     def accuracy(self) -> float:
-        return float(self._correct.mean())
+        """The share of questions that are wholly right."""
+        total = len(self.predictions)
+        return (total - self._slips["position"].nunique()) / total
+
+    @property
+    def micro_f1(self) -> float:
+        """F1 over all labels at once. With one label a question, it equals the accuracy."""
+        true, chosen = self.verdicts["true"], self.verdicts["chosen"]
+        return float(ratio(2 * (true & chosen).sum(), true.sum() + chosen.sum()))
 
     @property
     def macro_recall(self) -> float:
+        """The mean of the categories' recalls."""
         return float(self.categories["recall"].mean())
 
     @property
     def abstention_rate(self) -> float:
-        return float(1 - self._answered.mean())
+        """The share of questions on which the model abstained, for any reason."""
+        return float(self._guesses["abstain_reason"].notna().mean())
 
     @property
     def answered_accuracy(self) -> float:
-        return float(ratio(self._correct[self._answered].sum(), self._answered.sum()))
+        """How often the best guess is right where the model did not abstain."""
+        return float(self._guesses["right"][self._guesses["abstain_reason"].isna()].mean())
 
     @property
     def calibration_error(self) -> float:
+        """The mean gap between confidence and accuracy, over the bins of `calibration`."""
         bins = self.calibration
         return float(np.average(abs(bins["confidence"] - bins["accuracy"]), weights=bins["count"]))
 
     @cached_property
     def confusions(self) -> pd.DataFrame:
-        """Each pair of a true and a wrongly predicted category, the commonest first."""
-        wrong = self.predictions[~self._correct]
-        counts = wrong.groupby(["category", "predicted_category"]).size().rename("count")
-        return counts.sort_values(ascending=False, kind="stable").reset_index()
+        """Each pair of a missed and a wrongly predicted category, the commonest first."""
+        counts = self._slips.groupby(["category", "predicted_category"], dropna=False).size()
+        return counts.rename("count").sort_values(ascending=False, kind="stable").reset_index()
 
     @cached_property
     def confusion_matrix(self) -> pd.DataFrame:
         """True categories down, predicted ones across."""
         names = sorted(self.categories.index)
-        counts = self.predictions.groupby(["category", "predicted_category"]).size()
+        found = self.verdicts["category"][self.verdicts["true"] & self.verdicts["chosen"]]
+        pairs = pd.concat([self._slips, found.to_frame().assign(predicted_category=found)])
+        counts = pairs.groupby(["category", "predicted_category"]).size()
         return pd.DataFrame(counts.unstack(fill_value=0)).reindex(
             index=names, columns=names, fill_value=0
         )
@@ -96,102 +104,94 @@ class Report:
     @cached_property
     def calibration(self) -> pd.DataFrame:
         """Mean confidence and accuracy in ten bins of equal count."""
-        confidences = self.predictions["confidence"].to_numpy()
+        confidences, right = (self._guesses[name].to_numpy() for name in ("confidence", "right"))
         bins = np.array_split(np.argsort(confidences, kind="stable"), _CALIBRATION_BINS)
-        rows = [(confidences[b].mean(), self._correct[b].mean(), len(b)) for b in bins if len(b)]
+        rows = [(confidences[b].mean(), right[b].mean(), len(b)) for b in bins if len(b)]
         return pd.DataFrame(rows, columns=["confidence", "accuracy", "count"])
 
     @cached_property
     def coverage(self) -> pd.DataFrame:
-        """For a range of thresholds: the share of questions that reach it, and their precision."""
-        confidences = self.predictions["confidence"].to_numpy()
-        steps = np.linspace(0, 1, _COVERAGE_STEPS, endpoint=False)
-        thresholds = np.unique(np.quantile(confidences, steps, method="lower"))[::-1]
-        rows = [
-            (t, (kept := confidences >= t).mean(), self._correct[kept].mean()) for t in thresholds
-        ]
-        return pd.DataFrame(rows, columns=["threshold", "coverage", "precision"])
+        """For a range of thresholds: the share of questions answered, and their precision."""
+        return coverage_curve(self._guesses)
+
+    @cached_property
+    def thresholds(self) -> pd.DataFrame:
+        """For 90, 95 and 99% precision: the threshold, and the coverage and precision it gives."""
+        return thresholds_for_targets(
+            lambda t: _guesses_of(pd.concat(_predictions_of(r, t) for r in self.results))
+        )
 
     @cached_property
     def mistakes(self) -> pd.DataFrame:
         """The wrong predictions, most confident first, with the words that misled the model."""
-        parts = []
-        for number, model in enumerate(self._models):
-            wrong = self.predictions[~self._correct & (self._model_of_row == number)]
-            rivals = [name if name in model.categories else None for name in wrong["category"]]
-            leads = [
-                e.leads_by_word() for e in model.explain_many(wrong["question"], against=rivals)
-            ]
-            words = [[w for w, lead in by.items() if lead > 0][:_MISLEADING_WORDS] for by in leads]
-            parts.append(wrong.assign(misleading_words=pd.Series(words, dtype=object).to_numpy()))
-        mistakes: pd.DataFrame = pd.concat(parts)
-        return mistakes.sort_values("confidence", ascending=False, kind="stable")
+        return mistakes_of(self.predictions, self.results, self._slips["position"].unique())
 
     def below(self, min_recall: float) -> list[str]:
         """The categories whose recall is under the mark."""
         return self.categories.index[self.categories["recall"] < min_recall].tolist()
 
     def to_dict(self) -> dict[str, Any]:
-        headline = (
-            "accuracy",
-            "macro_recall",
-            "abstention_rate",
-            "answered_accuracy",
-            "calibration_error",
-        )
+        """The figures as plain data, with None for an undefined one."""
+        headline = ["accuracy", "macro_recall", "abstention_rate", "answered_accuracy"]
+        headline += ["calibration_error", *["micro_f1"] * self.multi_label]
         return {name: defined(getattr(self, name)) for name in headline} | {
             "questions": len(self.predictions),
             "trained_on": self.n_trained_on,
             "beta": self.beta,
-            "categories": by_category(self.categories),
-            "confusions": self.confusions.to_dict("records"),
+            "categories": plain(self.categories).to_dict("index"),
+            "confusions": plain(self.confusions).to_dict("records"),
             "calibration": self.calibration.to_dict("records"),
             "coverage": self.coverage.to_dict("records"),
+            "thresholds": plain(self.thresholds.reset_index()).to_dict("records"),
             "notes": self.notes,
         }
 
     def to_json(self) -> str:
+        """`to_dict`, as JSON text."""
         return json.dumps(self.to_dict(), allow_nan=False)
 
-    def to_html(self, title: str = "Evaluation", *, comparison: object = None) -> str:
+    def to_html(self, title: str = "Evaluation", *, comparison: "Comparison | None" = None) -> str:
         """One page that loads nothing from elsewhere, perhaps with a `Comparison` in it."""
         from interview_qa.evaluation.page import render
 
         return render(self, title, comparison)
 
     def save_html(
-        self, path: Location, title: str = "Evaluation", *, comparison: object = None
+        self, path: Location, title: str = "Evaluation", *, comparison: "Comparison | None" = None
     ) -> None:
-        page = self.to_html(title, comparison=comparison).encode(errors="replace")
+        """Write `to_html` to a file."""
+        page = self.to_html(title, comparison=comparison).encode()
         with replacing(Path(path)) as file:
             file.write(page)
 
     def _repr_html_(self) -> str:
-        # In a frame, so that the page's styles and the notebook's leave each other alone.
-        return (
-            '<iframe sandbox="allow-scripts" style="width:100%;height:760px;border:0" '
-            f'srcdoc="{html.escape(self.to_html())}"></iframe>'
-        )
+        return look.framed(self.to_html(), "Evaluation")
 
     def __repr__(self) -> str:
-        headline = f"Accuracy {self.accuracy:.1%} on {len(self.predictions):,} questions"
+        name, score = (
+            ("Micro F1", self.micro_f1) if self.multi_label else ("Accuracy", self.accuracy)
+        )
+        headline = f"{name} {score:.1%} on {len(self.predictions):,} questions"
         return f"{headline}\n{self.categories.round(3).to_string()}"
 
 
-def by_category(table: pd.DataFrame) -> dict[Any, Any]:
-    """As JSON data, with None for NaN."""
-    return table.astype(object).where(table.notna(), None).to_dict("index")
+def plain(table: pd.DataFrame) -> pd.DataFrame:
+    """With None for NaN, as JSON needs."""
+    return table.astype(object).where(table.notna(), None)
 
 
-def _predictions_of(result: Result) -> pd.DataFrame:
+def _predictions_of(result: Result, threshold: float | None = None) -> pd.DataFrame:
     task = result.task
-    asked = {
-        "question": pd.array(task.questions, object),
-        "category": [task.categories[y] for y in task.y],
-    }
-    table = (
-        pd.DataFrame(asked)
-        .astype({"category": "str"})
-        .join(result.model.classify_many(task.questions))
+    model = result.model if threshold is None else result.model.with_threshold(threshold)
+    asked = pd.DataFrame(
+        {"question": pd.Series(task.questions, dtype=object), "category": names_of(task)}
     )
+    table = asked.join(model.classify_many(task.questions, **context_of(task)))
     return table.set_axis(pd.Index(getattr(task, "rows", range(len(table))), name="row"))
+
+
+def _guesses_of(predictions: pd.DataFrame) -> pd.DataFrame:
+    """The best guesses, and whether each is `right`."""
+    pairs = zip(*(predictions[c].tolist() for c in ("predicted_category", "category")), strict=True)
+    right = [guess in listed(true) for guess, true in pairs]
+    return predictions[["confidence", "abstain_reason"]].reset_index(drop=True).assign(right=right)

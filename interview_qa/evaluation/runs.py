@@ -10,6 +10,7 @@ from corpora.labels import first_few, label_key
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import DataWarning, InputError
 from interview_qa.evaluation.algorithms import FixedModelAlgo, PerceptronAlgo
+from interview_qa.evaluation.notes import keeping_notes
 from interview_qa.evaluation.protocol import Result, Task, question_task
 from interview_qa.evaluation.report import Report
 from interview_qa.evaluation.views import KFold, TrainTest
@@ -23,25 +24,28 @@ def evaluate(
     beta: float = 1.0,
 ) -> Report:
     """Measure a trained model on labelled questions."""
-    task = question_task(questions, categories)
+    with keeping_notes() as row_notes:
+        task = question_task(questions, categories)
     known = {label_key(name): name for name in categorizer.categories}
     unknown = [name for name in task.categories if label_key(name) not in known]
     if len(unknown) == len(task.categories):
         raise InputError(
-            f"The model has none of these categories ({first_few(unknown)}). Name another model "
-            "with -m, or measure by cross-validation with --folds 5."
+            f"The model has none of these categories ({first_few(unknown)}). Measure another "
+            "model, or cross-validate with `folds` 5."
         )
     task.categories = tuple(known.get(label_key(name), name) for name in task.categories)
-    notes = []
+    caveats = []
     if unknown:
-        notes.append(f"The model lacks these categories, so misses them all: {first_few(unknown)}.")
+        caveats.append(f"lacks these categories, so misses them all: {first_few(unknown)}.")
     if seen := int(categorizer.was_trained_on(task.questions).sum()):
-        notes.append(
-            f"The model was trained on {seen:,} of these {len(task.y):,} questions, which flatters "
-            "it. Test on other questions, or use cross-validation."
+        caveats.append(
+            f"was trained on {seen:,} of these {len(task.y):,} questions, which flatters it. "
+            "Test on other questions, or use cross-validation."
         )
     algo = TrainTest(Task(task.semantics), task).protocol(FixedModelAlgo(categorizer))
-    return _report(algo.results, beta, notes, seen)
+    report = Report(algo.results, beta=beta, notes=row_notes, caveats=caveats, n_trained_on=seen)
+    _warn(report.notes[len(row_notes) :])
+    return report
 
 
 def cross_validate(
@@ -53,7 +57,8 @@ def cross_validate(
     **train_options: Any,
 ) -> Report:
     """Measure each question with a model that `Categorizer.train` made from the other folds."""
-    task = question_task(questions, categories)
+    with keeping_notes() as row_notes:
+        task = question_task(questions, categories)
     results = run_folds(task, folds, **train_options)
     tested = set(np.concatenate([result.task.y for result in results]).tolist())
     untested = [name for label, name in enumerate(task.categories) if label not in tested]
@@ -64,7 +69,8 @@ def cross_validate(
         )
     if not all(result.model.record.calibrated for result in results):
         notes.append("The folds are too small to calibrate, so confidence figures are rough.")
-    return _report(results, beta, notes, 0)
+    _warn(notes)
+    return Report(results, beta=beta, notes=row_notes + notes)
 
 
 def run_folds(
@@ -85,7 +91,6 @@ def run_folds(
         return KFold(task, folds, seed).protocol(algo).results
 
 
-def _report(results: list[Result], beta: float, notes: list[str], n_seen: int) -> Report:
+def _warn(notes: list[str]) -> None:
     for note in notes:
         warnings.warn(note, DataWarning, stacklevel=3)
-    return Report(results, beta=beta, notes=notes, n_trained_on=n_seen)

@@ -13,8 +13,6 @@ from interview_qa.evaluation.protocol import Task, View, labels_of
 from interview_qa.perceptron.splits import assign_folds, hold_out
 from interview_qa.training.copies import fingerprints
 
-_ONE_PER_ROW = ("x", "y", "questions", "rows")
-
 
 @dataclass(frozen=True)
 class TrainTest(View):
@@ -90,9 +88,20 @@ def _require_any(tested: NDArray[np.bool_]) -> None:
 
 
 def _subset(task: Task, mask: NDArray[np.bool_], name: str) -> Task:
+    """Every attribute with an entry for each row is cut, but for `categories` and `all_...`."""
     rows = np.flatnonzero(mask)
-    sliced = ["idxs"] if hasattr(task, "idxs") else [a for a in _ONE_PER_ROW if hasattr(task, a)]
-    return Task(**vars(task) | {"name": name} | {a: _take(getattr(task, a), rows) for a in sliced})
+    cut = {
+        key: _take(values, rows)
+        for key, values in vars(task).items()
+        if _length(values) == len(mask) and key != "categories" and not key.startswith("all_")
+    }
+    return Task(**vars(task) | cut | {"name": name})
+
+
+def _length(values: Any) -> int | None:
+    if isinstance(values, Sequence) and not isinstance(values, str | bytes):
+        return len(values)
+    return next(iter(getattr(values, "shape", ())), None)
 
 
 def _take(values: Any, rows: Ints) -> Any:

@@ -103,3 +103,13 @@ def test_copies_stay_on_one_side(make_view):
     for train, test in make_view(task).splits():
         assert test.rows
         assert not {row // 3 for row in train.rows} & {row // 3 for row in test.rows}
+
+
+def test_every_attribute_with_an_entry_a_row_is_split():
+    y = np.arange(6) % 2
+    whole = {"all_notes": list("abcdef"), "title": "abcdef", "sizes": [1, 2]}
+    task = Task("mine", y=y, weights=np.arange(6.0), ids=list(range(6)), **whole)
+    for part in next(KFold(task, 3).splits()):
+        assert len(part.ids) < 6
+        assert (part.weights.tolist(), part.y.tolist()) == (part.ids, y[part.ids].tolist())
+        assert vars(part).items() >= whole.items()

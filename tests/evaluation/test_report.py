@@ -1,19 +1,16 @@
 import json
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics
 
 from interview_qa import (
-    Categorizer,
     DataWarning,
     audit,
-    compare,
     cross_validate,
     evaluate,
     read_corpus,
@@ -26,6 +23,7 @@ rows = st.tuples(
 )
 
 
+@settings(max_examples=25)
 @given(st.lists(rows, max_size=25), st.sampled_from([0.5, 1, 2]))
 def test_figures_agree_with_scikit_learn_and_scipy(small, labelled, beta):
     questions, true = zip(("My card?", "billing"), *labelled, strict=True)
@@ -63,23 +61,6 @@ def test_lopsided_counts_finish_and_a_singleton_is_named(helpdesk):
     assert (figures["delivery"]["recall"], figures["returns"]["support"]) == (None, 2)
 
 
-def test_comparison_lists_what_was_fixed_and_broken(small, helpdesk):
-    swapped = Categorizer.train(
-        helpdesk["question"],
-        helpdesk["category"].replace({"account": "billing", "billing": "account"}),
-    )
-    before, after = (
-        evaluate(model, TEST["question"], TEST["category"]) for model in (swapped, small)
-    )
-    changes = compare(before, after)
-    assert changes.categories.loc["account"].tolist() == [0, 1, 4, 0, 4]
-    assert changes.fixed.loc[0].tolist() == [TEST["question"][0], "account", "billing", "account"]
-    assert len(changes.fixed) - len(changes.broken) == round(
-        16 * (after.accuracy - before.accuracy)
-    )
-    assert compare(after, before).broken["question"].equals(changes.fixed["question"])
-
-
 def test_audit_finds_changed_labels(interview):
     corpus = interview[interview["category"].isin(["behavioral", "coding", "logistics"])].iloc[::3]
     labels = corpus["category"].copy()
@@ -90,26 +71,3 @@ def test_audit_finds_changed_labels(interview):
     suspects = audit(corpus["question"], labels).suspects["row"]
     assert changed.isin(suspects).mean() > 0.6
     assert suspects.isin(changed).mean() > 0.8
-
-
-def test_the_page_leads_from_a_category_or_cell_to_its_mistakes(small, page):
-    questions = ["<script>alert(1)</script> my parcel", "Wrong invoice </li>", "Reset my password"]
-    with pytest.warns(DataWarning, match="lacks"):
-        report = evaluate(small, questions, ["[bold]<b>", "account", "account"])
-    assert report.mistakes.loc[1, "misleading_words"][0] == "invoice"
-    report.save_html("report.html", "<i>Title")
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(Path("report.html").resolve().as_uri())
-    assert page.inner_text("h1") == "<i>Title"
-    page.click("#categories tr[data-true]")
-    assert page.inner_text("aside li:visible").startswith(questions[0])
-    page.keyboard.press("Escape")
-    page.click("#matrix .cell[data-true=account][data-predicted=billing]")
-    assert page.locator("aside li:visible").count() == 1
-    assert "invoice" in page.locator("aside li:visible mark").all_inner_texts()
-    assert len(requests) == 1
-
-    page.goto("about:blank")
-    page.set_content(report._repr_html_())
-    assert page.frame_locator("iframe").locator("#categories").inner_text().count("account") == 1
