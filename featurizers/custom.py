@@ -41,6 +41,17 @@ def custom_features(question: str, featurizers: Sequence[Featurizer]) -> dict[st
     return features
 
 
+class CustomBlock:
+    """The features that the user's featurizers gave in training."""
+
+    def __init__(self, featurizers: Sequence[Featurizer], names: list[str]) -> None:
+        self.featurizers, self.names = tuple(featurizers), names
+        self.columns = {name: column for column, name in enumerate(names)}
+
+    def values(self, questions: Sequence[str]) -> "sparse.csr_array":
+        return matrix_of([custom_features(q, self.featurizers) for q in questions], self.columns)
+
+
 def matrix_of(
     dicts: Sequence[Mapping[Key, float]], columns: Mapping[Key, int]
 ) -> "sparse.csr_array":

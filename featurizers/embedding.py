@@ -1,5 +1,6 @@
 """A sentence embedding as further features, from an ONNX encoder."""
 
+import hashlib
 import logging
 import re
 from collections.abc import Callable, Sequence
@@ -27,10 +28,21 @@ class EncoderFiles:
     network: Path
 
 
+@dataclass(frozen=True)
+class EncoderRecord:
+    """What a model remembers about its encoder."""
+
+    source: str
+    network: str | None = None  # the file's place in the source
+    sha256: str | None = None
+
+
 class Encoder:
     """Reads a local folder, or "owner/name" or "owner/name@revision" on the Hugging Face Hub."""
 
-    def __init__(self, source: str = DEFAULT_ENCODER) -> None:
+    def __init__(
+        self, source: str = DEFAULT_ENCODER, expected: EncoderRecord | None = None
+    ) -> None:
         try:
             import huggingface_hub  # noqa: F401
             import onnxruntime
@@ -39,7 +51,11 @@ class Encoder:
             raise FeaturizerError(_INSTALL) from error
 
         files = _from_folder(Path(source)) if Path(source).is_dir() else _from_hub(source)
-        self.source = files.source
+        network = files.network.relative_to(files.tokenizer.parent).as_posix()
+        digest = hashlib.sha256(files.network.read_bytes()).hexdigest()
+        self.record = EncoderRecord(files.source, network, digest)
+        if expected and expected.sha256 not in (None, digest):
+            raise FeaturizerError(f"The encoder {source} is not the one the model learnt from.")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # one question is too little work to share
         try:
@@ -84,6 +100,18 @@ class Encoder:
         states = self._session.run(None, feed)[0][0]
         mean, opening = states.mean(axis=0), states[min(1, len(states) - 1)]
         return np.concatenate([half / np.linalg.norm(half) for half in (mean, opening)])
+
+
+def halves_of(embeddings: Floats) -> list[Floats]:
+    """Views of each embedding's topic, and of what it asks."""
+    return np.split(embeddings, 2, axis=-1)
+
+
+def topic_of(embeddings: Floats) -> Floats:
+    """The half of each embedding that says what a question is about, at length 1."""
+    topics = halves_of(embeddings)[0]
+    unit: Floats = topics / np.linalg.norm(topics, axis=-1, keepdims=True)
+    return unit
 
 
 def _from_folder(folder: Path) -> EncoderFiles:

@@ -8,7 +8,7 @@ import numpy as np
 
 from featurizers.engine.kernels import Floats, Indices, Ints
 from featurizers.engine.keys import build_table, hashes_of
-from featurizers.templates import CHARS, NEAR, TEMPLATE_NAMES, WORD
+from featurizers.templates import TEMPLATE_NAMES, WORD
 from featurizers.weighting import rarity
 
 
@@ -17,18 +17,14 @@ class FeatureIndex:
     """Row 0 of `rarities`, and of any weights, stands for every unknown feature."""
 
     names: list[str]  # grouped by template, in the templates' order
-    template_sizes: list[int]
+    sizes: dict[str, int]  # how many features each template has
     frequencies: Indices  # how many training questions had each feature
     n_questions: int
 
     @property
-    def near(self) -> bool:
-        """Whether loose word pairs are among the features."""
-        return self.template_sizes[NEAR] > 0
-
-    @property
     def templates(self) -> Indices:
-        return np.repeat(np.arange(len(TEMPLATE_NAMES), dtype=np.int32), self.template_sizes)
+        numbers = np.array(list(map(TEMPLATE_NAMES.index, self.sizes)), np.int32)
+        return np.repeat(numbers, list(self.sizes.values()))
 
     @cached_property
     def rarities(self) -> Floats:
@@ -39,7 +35,7 @@ class FeatureIndex:
     def tables(self) -> tuple[Ints, Ints]:
         """From key to row: for words and n-grams; and, apart so as to stay in cache, the rest."""
         keys, rows = hashes_of(self.names), np.arange(1, len(self.names) + 1)
-        cut = self.template_sizes[WORD] + self.template_sizes[CHARS]
+        cut = self.sizes["word"] + self.sizes["chars"]
         return build_table(keys[:cut], rows[:cut]), build_table(keys[cut:], rows[cut:])
 
     def rows_of(self, names: Sequence[str]) -> Ints:

@@ -4,17 +4,19 @@ Inside a kernel, a feature of several tokens is a row of `found`: its template a
 parts. That row gives both its key, for scoring, and its name, for people.
 """
 
+from dataclasses import dataclass, field, replace
+
 import numpy as np
 
-from featurizers.engine.kernels import Indices, Ints, helper
+from featurizers.engine.kernels import Floats, Indices, Ints, helper
 from featurizers.engine.keys import hashes_of
 from featurizers.engine.token_table import NOTHING, TokenTable, append_part, whole
 
 # Features of the first two groups are scaled together, each group to a fixed length.
 WORD_GROUP, CHARS_GROUP, FORM_GROUP = range(3)
-GROUP_LENGTHS = (1.0, 0.8)
 
-# Name, group, weight within the group, and meaning.
+# Name, group, weight in new models, and meaning. Saved models rely on each name's meaning, so
+# a changed template needs a new name.
 TEMPLATES = (
     ("word", WORD_GROUP, 1.0, "a word"),
     ("chars", CHARS_GROUP, 1.0, "letters of a word"),
@@ -39,12 +41,36 @@ FRAME, PHRASE, LEAD, HEAD, HEAD_STEM, AFTER_HEAD, OUTLINE, SHAPE_SEEN = range(8,
 MEANINGS = {name: meaning for name, _, _, meaning in TEMPLATES}
 TEMPLATE_NAMES = list(MEANINGS)
 GROUPS = np.array([group for _, group, _, _ in TEMPLATES])
-WEIGHTS = np.array([weight for _, _, weight, _ in TEMPLATES], np.float32)
 PREFIXES = hashes_of(TEMPLATE_NAMES, closing="=")
 
 FOUND_COLUMNS = 5
 NEAR_WINDOW = 4
 _MAX_FORM_FEATURES = 24
+
+
+@dataclass(frozen=True)
+class FeatureSpec:
+    """Which features a model has, and what they weigh. The defaults are those of new models."""
+
+    weights: dict[str, float] = field(
+        default_factory=lambda: {name: weight for name, _, weight, _ in TEMPLATES}
+    )
+    group_lengths: tuple[float, float] = (1.0, 0.8)
+    ngram_sizes: tuple[int, ...] = (3, 4)
+    placeholders: bool = True  # for long numbers, e-mail addresses and links
+
+    @property
+    def near(self) -> bool:
+        """Whether loose word pairs are among the features."""
+        return "near" in self.weights
+
+    @property
+    def template_weights(self) -> Floats:
+        """For every template that this release knows; 0 for one that the spec lacks."""
+        return np.array([self.weights.get(name, 0) for name in TEMPLATE_NAMES], np.float32)
+
+    def without(self, template: str) -> "FeatureSpec":
+        return replace(self, weights={n: w for n, w in self.weights.items() if n != template})
 
 
 def most_features(n_tokens: int, n_questions: int) -> int:

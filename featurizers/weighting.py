@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from featurizers.engine.kernels import Floats, Indices
-from featurizers.templates import FORM_GROUP, GROUP_LENGTHS, GROUPS, WEIGHTS
+from featurizers.templates import FORM_GROUP, GROUPS, FeatureSpec
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -18,12 +18,14 @@ def rarity(frequencies: Indices, templates: Indices, n_questions: int) -> Floats
     return np.where(GROUPS[templates] == FORM_GROUP, softened, idf).astype(np.float32)
 
 
-def weigh(counts: "sparse.csr_array", rarities: Floats, templates: Indices) -> "sparse.csr_array":
+def weigh(
+    counts: "sparse.csr_array", rarities: Floats, templates: Indices, spec: FeatureSpec
+) -> "sparse.csr_array":
     """Feature values, with the word and character groups each scaled to its length."""
     groups = GROUPS[templates].astype(np.uint8)
-    rarities = rarities * WEIGHTS[templates]
+    rarities = rarities * spec.template_weights[templates]
     scales = np.ones((counts.shape[0], FORM_GROUP + 1), np.float32)
-    for group, length in enumerate(GROUP_LENGTHS):
+    for group, length in enumerate(spec.group_lengths):
         squares = counts @ np.where(groups == group, rarities**2, 0)
         scales[:, group] = length / np.sqrt(np.maximum(squares, 1e-12))
     rows = np.repeat(np.arange(0, scales.size, scales.shape[1]), np.diff(counts.indptr))

@@ -1,26 +1,25 @@
 """Train, load, save and ask a question classifier."""
 
-import operator
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from corpora.atomic import replacing
-from corpora.labels import label_key
-from featurizers.custom import Featurizer, custom_features, name_of
-from featurizers.embedding import DEFAULT_ENCODER, Encoder
-from featurizers.text import MAX_QUESTION_LENGTH, has_words
-from interview_qa.errors import InputError, ModelError
-from interview_qa.inputs import as_list, as_question, as_texts, index_of
-from interview_qa.model.cascade import Cascade
-from interview_qa.model.decision import TOO_LONG, Decisions
+from featurizers.custom import Featurizer
+from featurizers.embedding import Encoder
+from featurizers.text import has_words
+from featurizers.vectorizer import Vectorizer
+from interview_qa.errors import InputError
+from interview_qa.inputs import as_list, as_question, as_texts, index_of, one_for_each
+from interview_qa.model.batches import in_blocks
+from interview_qa.model.context import Context
+from interview_qa.model.decision import NO_CATEGORY
 from interview_qa.model.model import Model, TrainingRecord
-from interview_qa.prediction import Prediction, columns_of, predictions_of, table_of
+from interview_qa.model.verdicts import Verdicts, table_of
+from interview_qa.prediction import Prediction
 from interview_qa.storage import model_file
 from interview_qa.storage.container import Location, read_file
 from interview_qa.storage.locations import DEFAULT_MODEL, find_model, place_for_model
@@ -32,17 +31,18 @@ if TYPE_CHECKING:
     from interview_qa.model.explanation import Explanation
 
 Preset = Literal["fast", "accurate"]
-Result = TypeVar("Result")
 
 DEFAULT_TARGET_PRECISION = 0.9
-_BLOCK = 2048  # questions scored at a time
 
 
 class Categorizer:
-    """Make one with `load` or `train`. Threads may share it, and processes may be sent it."""
+    """Sorts questions into categories. Make one with `load` or `train`.
 
-    def __init__(self, cascade: Cascade) -> None:
-        self._cascade, self._model = cascade, cascade.model
+    Threads may share it, and processes may be sent it.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
 
     @classmethod
     def train(
@@ -55,23 +55,46 @@ class Categorizer:
         seed: int = 0,
         target_precision: float = DEFAULT_TARGET_PRECISION,
         off_topic: Iterable[object] = (),
+        min_recall: Mapping[str, float] | None = None,
+        overriding: Iterable[str] | None = None,
+        candidate_asks: Iterable[str] | None = None,
         featurizers: Sequence[Featurizer] = (),
         encoder: Location | None = None,
         progress: Callable[[float], object] = lambda share: None,
     ) -> "Categorizer":
         """Learn from every row, and calibrate on rows held out from a first fit.
 
-        The model abstains as needed for its answers to reach `target_precision`, and on text
-        like the `off_topic` examples. `progress` hears what share of the work is done.
+        - `categories`: one for each question. Lists of them make a multi-label model.
+        - `preset`: "accurate" adds a sentence embedding from `encoder`, a folder or a Hub model.
+        - `target_precision`: the share of its answers that the model should get right.
+        - `off_topic`: examples of text to refuse.
+        - `unlabelled`: a sample of real traffic, from which the model learns what to refuse. With
+          `descriptions`, the questions to sort.
+        - `descriptions`: a name or a sentence for each category. They need no labelled rows.
+        - `min_recall`: the held-out recall that some categories must reach, at the others' cost.
+        - `overriding`: categories that win if any sentence or clause has them. By default,
+          `sensitive` if there is such a category.
+        - `candidate_asks`: the categories that `asked_by="candidate"` leaves, and "interviewer"
+          rules out. By default, `for_employer` if there is such a category.
+        - `featurizers`: functions from a question to a dict of further features.
+        - `progress`: hears what share of the work is done.
         """
-        from interview_qa.training.trainer import Options, train_model
-        from interview_qa.training.training_set import TrainingSet
+        from interview_qa.training.recipe import Recipe
+        from interview_qa.training.trainer import train_model
+        from interview_qa.training.training_set import LabelledRows
 
-        _check_options(preset, seed, target_precision, featurizers, encoder)
-        corpus = TrainingSet.of(questions, categories, off_topic)
-        embedder = Encoder(str(encoder or DEFAULT_ENCODER)) if preset == "accurate" else None
-        options = Options(language, int(seed), float(target_precision), featurizers, embedder)
-        return cls(Cascade(train_model(corpus, options, progress), tuple(featurizers), embedder))
+        recipe = Recipe(
+            preset,
+            language,
+            seed,
+            target_precision,
+            featurizers,
+            encoder,
+            overriding,
+            candidate_asks,
+            min_recall or {},
+        )
+        return cls(train_model(LabelledRows.of(questions, categories), off_topic, recipe, progress))
 
     @classmethod
     def load(
@@ -87,25 +110,12 @@ class Categorizer:
         where the model's encoder is now, if it has moved.
         """
         path = find_model(model)
-        return cls._assemble(model_file.from_bytes(read_file(path), path), featurizers, encoder)
+        return cls(model_file.from_bytes(read_file(path), path, featurizers, encoder))
 
     @classmethod
     def from_bytes(cls, data: bytes, featurizers: Sequence[Featurizer] = ()) -> "Categorizer":
-        return cls._assemble(model_file.from_bytes(data, "The data"), featurizers, None)
-
-    @classmethod
-    def _assemble(
-        cls, model: Model, featurizers: Sequence[Featurizer], encoder: Location | None
-    ) -> "Categorizer":
-        given = sorted(map(name_of, featurizers))
-        if given != sorted(model.featurizers):
-            raise ModelError(
-                f"The model was trained with the featurizers {model.featurizers}, but got {given}. "
-                "In Python, pass the same ones: Categorizer.load(model, featurizers=[...])."
-            )
-        embedder = None if model.encoder is None else Encoder(str(encoder or model.encoder))
-        model = replace(model, encoder=embedder.source) if embedder else model
-        return cls(Cascade(model, tuple(featurizers), embedder))
+        """Open a model file that is in memory."""
+        return cls(model_file.from_bytes(data, "The data", featurizers))
 
     def save(self, model: Location) -> Path:
         """Write to a name in classifier_models/, or to a path, and return the file's path."""
@@ -115,78 +125,130 @@ class Categorizer:
         return path
 
     def to_bytes(self) -> bytes:
+        """The model file, in memory."""
         return model_file.to_bytes(self._model)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Categorizer.from_bytes, (self.to_bytes(), self._cascade.featurizers)
+        custom = self.vectorizer.custom
+        return Categorizer.from_bytes, (self.to_bytes(), custom.featurizers if custom else ())
 
     def __repr__(self) -> str:
-        return f"<Categorizer: {len(self.categories)} categories, {self.record.preset} preset>"
+        notes = f"{self.record.preset} preset" + ", multi-label" * self.multi_label
+        notes += ", confidence unmeasured" * (not self.record.calibrated)
+        return f"<Categorizer: {len(self.categories)} categories, {notes}>"
 
     @property
     def categories(self) -> tuple[str, ...]:
-        return self._model.categories
+        """The categories' names, in order."""
+        return self._model.categories.names
+
+    @property
+    def multi_label(self) -> bool:
+        """Whether a question may have several categories."""
+        return self._model.decision == "several"
+
+    @property
+    def overriding(self) -> tuple[str, ...]:
+        """The categories that win if any sentence or clause has them."""
+        return self._model.categories.overriding
 
     @property
     def language(self) -> str:
-        return self._model.language.code
+        """spaCy's code for the model's language."""
+        return self.vectorizer.tokenizer.language.code
+
+    @property
+    def vectorizer(self) -> Vectorizer:
+        """What turns this model's questions into features."""
+        return self._model.vectorizer
+
+    @property
+    def encoder(self) -> Encoder | None:
+        """The sentence encoder of an accurate model."""
+        return self.vectorizer.encoder
 
     @property
     def record(self) -> TrainingRecord:
+        """How the model was trained, and how it did on held-out rows."""
         return self._model.record
 
     @property
     def threshold(self) -> float:
-        """The confidence below which the model abstains as uncertain."""
-        return self._model.stages[-1].calibration.min_confidence
+        """The confidence below which the model abstains, or one of several labels is left out."""
+        return self._model.threshold
 
     def with_threshold(self, threshold: float) -> "Categorizer":
         """A copy that abstains below another confidence."""
         if not 0 <= threshold <= 1:
             raise InputError(f"A threshold lies between 0 and 1, but got {threshold}.")
-        cascade = self._cascade
-        model = self._model.with_threshold(float(threshold))
-        return Categorizer(Cascade(model, cascade.featurizers, cascade.encoder))
+        return Categorizer(self._model.with_threshold(float(threshold)))
 
-    def classify(self, question: str) -> Prediction:
-        questions = [as_question(question)]
-        return predictions_of(questions, self._cascade.decide(questions), self.categories)[0]
+    def find_category(self, name: object) -> str | None:
+        """The model's spelling of a category, or None if it has no such category."""
+        return self._model.categories.find(name)
+
+    def classify(self, question: str, *, asked_by: str | None = None) -> Prediction:
+        """One question's category. `asked_by` is "interviewer" or "candidate", if known."""
+        if asked_by is None:
+            return Verdicts.of(self._model, [as_question(question)]).predictions()[0]
+        return self.predictions([as_question(question)], asked_by=asked_by)[0]
 
     def classify_many(
-        self, questions: Iterable[object], *, top: int = 1, threads: int = 1
+        self,
+        questions: Iterable[object],
+        *,
+        top: int = 1,
+        threads: int = 1,
+        asked_by: object = None,
+        groups: object = None,
     ) -> "pd.DataFrame":
         """One row per question: predicted_category, confidence and abstain_reason.
 
-        `top=3` adds category_2, confidence_2, category_3 and confidence_3.
+        A Series keeps its index. `top=3` adds category_2, confidence_2 and so on, and a
+        multi-label model adds predicted_categories. `asked_by` and `groups` take one value, or
+        one for each question; questions of the same group inform each other.
         """
-        n_categories = len(self.categories)
-        blocks = self._in_blocks(
-            questions, lambda _, decisions: columns_of(decisions, n_categories, top), threads
-        )
+        finish = partial(Verdicts.columns, top=top)
+        blocks = in_blocks(self._model, questions, finish, asked_by, groups, threads)
         return table_of(blocks, self.categories, index_of(questions))
 
-    def predictions(self, questions: Iterable[object]) -> list[Prediction]:
-        """As `classify_many`, but as objects."""
-        blocks = self._in_blocks(questions, partial(predictions_of, categories=self.categories))
+    def predictions(
+        self,
+        questions: Iterable[object],
+        *,
+        threads: int = 1,
+        asked_by: object = None,
+        groups: object = None,
+    ) -> list[Prediction]:
+        """As `classify_many`, but as objects. It is the quicker for a few questions."""
+        blocks = in_blocks(self._model, questions, Verdicts.predictions, asked_by, groups, threads)
         return [prediction for block in blocks for prediction in block]
 
     def predictions_with_probabilities(
-        self, questions: Iterable[object]
+        self, questions: Iterable[object], *, asked_by: object = None, groups: object = None
     ) -> list[tuple[Prediction, dict[str, float]]]:
-        def finish(texts: list[str], decisions: Decisions) -> list[tuple[Prediction, Any]]:
-            rows = decisions.probabilities.tolist()
+        """Each prediction, with every category's probability."""
+
+        def finish(verdicts: Verdicts) -> list[tuple[Prediction, dict[str, float]]]:
+            rows = verdicts.decisions.probabilities.tolist()
             chances = [dict(zip(self.categories, row, strict=False)) for row in rows]
-            return list(
-                zip(predictions_of(texts, decisions, self.categories), chances, strict=True)
-            )
+            return list(zip(verdicts.predictions(), chances, strict=True))
 
-        return [pair for block in self._in_blocks(questions, finish) for pair in block]
+        blocks = in_blocks(self._model, questions, finish, asked_by, groups)
+        return [pair for block in blocks for pair in block]
 
-    def probabilities(self, questions: Iterable[object]) -> "pd.DataFrame":
-        """A column per category. What a row lacks of 1 is the chance that it is off topic."""
+    def probabilities(
+        self, questions: Iterable[object], *, asked_by: object = None, groups: object = None
+    ) -> "pd.DataFrame":
+        """A column per category.
+
+        What a single-label model's row lacks of 1 is the chance that the question is off topic.
+        """
         import pandas as pd
 
-        blocks = self._in_blocks(questions, lambda _, decisions: decisions.probabilities)
+        blocks = in_blocks(
+            self._model, questions, lambda v: v.decisions.probabilities, asked_by, groups
+        )
         values = np.concatenate(blocks, dtype=float)[:, : len(self.categories)]
         return pd.DataFrame(values, index_of(questions), list(self.categories), copy=False)
 
@@ -197,100 +259,45 @@ class Categorizer:
         return {category: round(chance, 6) for category, chance in ranked[:n]}
 
     def featurize(self, question: str) -> dict[str, float]:
-        from interview_qa.model.explanation import text_features
-
-        question, cascade = as_question(question), self._cascade
-        (features,) = text_features(cascade, [question])
-        if cascade.encoder:
-            (vector,) = cascade.encoder.embed([question]).tolist()
-            features |= {f"embedding={position}": value for position, value in enumerate(vector)}
-        return features | custom_features(question, cascade.featurizers)
+        """The question's features by name, whether or not the model has weights for them."""
+        return self.vectorizer.features([as_question(question)])[0]
 
     def word_rarities(self, question: str) -> dict[str, float]:
         """Each word's inverse document frequency in the training questions."""
-        tokenizer, vocabulary = self._cascade.tokenizer, self._model.vocabulary
+        tokenizer, index = self.vectorizer.tokenizer, self.vectorizer.index
         words = [token.lower() for token in tokenizer.tokens(question) if has_words(token)]
-        rows = vocabulary.rows_of([f"word={word}" for word in words])
-        return dict(zip(words, vocabulary.rarities[rows].tolist(), strict=True))
+        rows = index.rows_of([f"word={word}" for word in words])
+        return dict(zip(words, index.rarities[rows].tolist(), strict=True))
 
-    def explain(self, question: str) -> "Explanation":
-        return self.explain_many([as_question(question)])[0]
+    def explain(self, question: str, *, asked_by: str | None = None) -> "Explanation":
+        """What each feature, and the context, did for the category and for the runner-up."""
+        return self.explain_many([as_question(question)], asked_by=asked_by)[0]
 
     def explain_many(
-        self, questions: Iterable[object], *, against: Iterable[str | None] | None = None
+        self,
+        questions: Iterable[object],
+        *,
+        against: Iterable[str | None] | None = None,
+        asked_by: object = None,
+        groups: object = None,
     ) -> list["Explanation"]:
         """`against` names, for each question, a category to take as the runner-up."""
-        from interview_qa.model.explanation import explain
+        from interview_qa.model.attribution import explain
 
-        texts = as_texts(as_list(questions))
-        rivals = [None] * len(texts) if against is None else as_list(against)
-        columns = {rival: self._column_of(rival) for rival in set(filter(None, rivals))}
-        cut = [text[:MAX_QUESTION_LENGTH] for text in texts]
-        return explain(self._cascade, cut, self.predictions(texts), list(map(columns.get, rivals)))
+        verdicts = Verdicts.joined(in_blocks(self._model, questions, lambda block: block))
+        n_questions, column = len(verdicts.questions), self._model.categories.column
+        names = one_for_each(against, n_questions, "against")
+        rivals = np.array([column(name) if name else NO_CATEGORY for name in names], np.int64)
+        return explain(verdicts, Context.of(asked_by, groups, n_questions), rivals)
 
     def strongest_features(self, category: str, n: int = 20) -> dict[str, float]:
-        from interview_qa.model.explanation import strongest_features
+        """The features that do most for a category, with their strengths."""
+        from interview_qa.model.attribution import strongest_features
 
-        return strongest_features(self._model, self._column_of(category), n)
+        return strongest_features(self._model, self._model.categories.column(category), n)
 
     def was_trained_on(self, questions: Iterable[object]) -> "NDArray[np.bool_]":
         """Whether each question, or a copy of it, was among the training rows."""
         from interview_qa.training.copies import fingerprints
 
         return np.isin(fingerprints(as_texts(as_list(questions))), self._model.fingerprints)
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {label_key(name): column for column, name in enumerate(self.categories)}
-
-    def _column_of(self, category: str) -> int:
-        if (column := self._columns.get(label_key(str(category)))) is None:
-            raise InputError(
-                f"The model has no category {category!r}. It has: {', '.join(self.categories)}."
-            )
-        return column
-
-    def _in_blocks(
-        self,
-        questions: Iterable[object],
-        finish: Callable[[list[str], Decisions], Result],
-        threads: int = 1,
-    ) -> list[Result]:
-        if threads < 1:
-            raise InputError(f"threads must be at least 1, but got {threads}.")
-        values = as_list(questions)
-        size = 64 if self._cascade.encoder else _BLOCK
-
-        def run(start: int) -> Result:
-            texts = as_texts(values[start : start + size])
-            if max(map(len, texts), default=0) <= MAX_QUESTION_LENGTH:
-                return finish(texts, self._cascade.decide(texts))
-            decisions = self._cascade.decide([text[:MAX_QUESTION_LENGTH] for text in texts])
-            decisions.reasons[[len(text) > MAX_QUESTION_LENGTH for text in texts]] = TOO_LONG
-            return finish(texts, decisions)
-
-        starts = range(0, max(len(values), 1), size)
-        if min(threads, len(starts)) == 1:
-            return list(map(run, starts))
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(run, starts))
-
-
-def _check_options(
-    preset: str,
-    seed: int,
-    target_precision: float,
-    featurizers: Sequence[Featurizer],
-    encoder: Location | None,
-) -> None:
-    if preset not in ("fast", "accurate"):
-        raise InputError(f"There is no preset {preset!r}. Use fast or accurate.")
-    if encoder is not None and preset != "accurate":
-        raise InputError("Only the accurate preset uses an encoder.")
-    if not 0 <= operator.index(seed) < 2**63:
-        raise InputError(f"A seed is a whole number from 0 up, but got {seed}.")
-    if not 0 <= target_precision <= 1:
-        raise InputError(f"A target precision lies between 0 and 1, but got {target_precision}.")
-    names = [name_of(featurizer) for featurizer in featurizers]
-    if len(set(names)) < len(names):
-        raise InputError(f"Each featurizer needs a name of its own, but got {names}.")

@@ -47,3 +47,17 @@ def as_texts(values: list[Any]) -> list[str]:
         if isinstance(value, Iterable) and not isinstance(value, str):
             raise InputError(f"Expected text, but got {type(value).__name__}: {value!r:.60}")
     return list(map(cell_text, values))
+
+
+def one_for_each(values: object, n_questions: int, argument: str) -> list[Any]:
+    """From one value for all the questions, or one for each."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [values] * n_questions
+    if len(each := as_list(values)) != n_questions:
+        raise InputError(f"There are {n_questions} questions, but {len(each)} in `{argument}`.")
+    return each
+
+
+def as_names(values: Iterable[object]) -> list[str]:
+    """From one name, or several."""
+    return as_texts([values] if isinstance(values, str) else as_list(values))

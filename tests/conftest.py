@@ -101,3 +101,16 @@ def page(browser):
     yield page
     page.close()
     assert errors == []
+
+
+@pytest.fixture
+def serious_violations():
+    """What axe-core finds serious or critical on a page, as (rule, element) pairs."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    def check(page):
+        found = Axe().run(page).response["violations"]
+        serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
+        return [(rule["id"], node["html"]) for rule in serious for node in rule["nodes"]]
+
+    return check

@@ -38,15 +38,15 @@ def test_the_feature_dict_gives_the_kernels_scores(request, name, question):
     if categorizer.classify(question).category is not None:
         model, features = categorizer._model, categorizer.featurize(question)
         weights = model.stages[0].weights
-        rows = weights.text[model.vocabulary.rows_of(list(features))]
+        rows = weights.text.dense()[model.vectorizer.index.rows_of(list(features))]
         expected = np.array(list(features.values())) @ rows + weights.bias
         np.testing.assert_allclose(
-            categorizer._cascade.score(0, [question])[0][0], expected, atol=2e-3
+            categorizer._model.stages[0].score([question])[0][0], expected, atol=2e-3
         )
 
 
 def test_probabilities_are_the_softmax_of_the_scores(small, helpdesk):
-    scores, _ = small._cascade.score(0, helpdesk["question"].tolist())
+    scores, *_ = small._model.stages[0].score(helpdesk["question"].tolist())
     odds = np.exp(scores.astype(float) / small._model.stages[0].calibration.temperature)
     expected = odds / odds.sum(axis=1, keepdims=True)
     np.testing.assert_allclose(small.probabilities(helpdesk["question"]), expected, atol=1e-5)
@@ -186,7 +186,9 @@ def test_contributions_and_bias_sum_to_the_score(built_in, question):
     assert explanation.prediction == built_in.classify(question)
     if explanation.runner_up:
         scores = dict(
-            zip(built_in.categories, built_in._cascade.score(0, [question])[0][0], strict=False)
+            zip(
+                built_in.categories, built_in._model.stages[0].score([question])[0][0], strict=False
+            )
         )
         total = explanation.bias + sum(c.score for c in explanation.contributions)
         assert total == pytest.approx(explanation.score, abs=1e-4)

@@ -15,6 +15,7 @@ from featurizers.templates import (
     CHARS,
     FOUND_COLUMNS,
     WORD,
+    FeatureSpec,
     emit_one,
     key_of,
     most_features,
@@ -30,10 +31,10 @@ class Counts:
     templates: Indices  # of each feature
 
 
-def count_features(questions: Sequence[str], tokenizer: Tokenizer, *, near: bool) -> Counts:
+def count_features(questions: Sequence[str], tokenizer: Tokenizer, spec: FeatureSpec) -> Counts:
     lexicon = ChunkCache(tokenizer)
     tokens = lexicon.encode(questions)
-    of_tokens = _count_token_features(tokens, lexicon.words, near)
+    of_tokens = _count_token_features(tokens, lexicon.words, spec.near)
     of_words = _count_ngrams(lexicon.words)
     words_used = _tally(
         tokens.numbers[: tokens.bounds[-1]], tokens.bounds, len(lexicon.words.texts)

@@ -23,18 +23,18 @@ from featurizers.engine.kernels import (
     prefetch,
 )
 from featurizers.engine.keys import expect_look_up, look_up
+from featurizers.engine.sparse_rows import SparseRows
 from featurizers.engine.token_table import ROLE
 from featurizers.feature_index import FeatureIndex
 from featurizers.grammar import PUNCTUATION, VAGUE
 from featurizers.question_form import question_form
-from featurizers.templates import FOUND_COLUMNS, GROUP_LENGTHS, WEIGHTS, key_of, most_features
+from featurizers.templates import FOUND_COLUMNS, FeatureSpec, key_of, most_features
 from featurizers.tokenizer import Tokenizer
 
 NO_WORDS = -1.0  # in place of a familiarity
 
 # A token's row holds its word's scores, its n-grams' scores and, counted from the end, these.
 _WORD_SQUARES, _CHARS_SQUARES, _KNOWN_WORDS, _WORDS = -4, -3, -2, -1
-_WORD_LENGTH, _CHARS_LENGTH = np.array(GROUP_LENGTHS, np.float32)
 _ZERO = np.float32(0)
 _FUNCTION_WORD_SHARE = np.float32(0.3)  # knowing "how do I" says little about knowing the topic
 
@@ -46,13 +46,18 @@ class Scorer:
     """Safe to share between threads. Its memory of tokens starts afresh when it is full."""
 
     def __init__(
-        self, tokenizer: Tokenizer, vocabulary: FeatureIndex, weights: Floats, bias: Floats
+        self,
+        tokenizer: Tokenizer,
+        spec: FeatureSpec,
+        vocabulary: FeatureIndex,
+        sparse_weights: SparseRows,
+        bias: Floats,
     ) -> None:
-        self._tokenizer = tokenizer
+        self._tokenizer, weights = tokenizer, sparse_weights.dense()
         self._for_tokens, self._model = (
             (table, vocabulary.rarities, weights) for table in vocabulary.tables
         )
-        self._near = vocabulary.near
+        self._spec = spec.near, spec.template_weights, np.array(spec.group_lengths, np.float32)
         self._bias = bias
         self._memory = _TokenRows(tokenizer, *self._for_tokens)
 
@@ -74,7 +79,7 @@ class Scorer:
             bounds,
             memory.lexicon.words.table,
             rows,
-            self._near,
+            *self._spec,
             *self._model,
             self._bias,
             np.empty((room, FOUND_COLUMNS), np.uint32),
@@ -162,6 +167,8 @@ def _score(
     words: Ints,
     token_rows: Floats,
     near: bool,
+    template_weights: Floats,
+    group_lengths: Floats,
     table: Ints,
     rarities: Floats,
     weights: Floats,
@@ -196,15 +203,15 @@ def _score(
         familiarity[question] = sums[_KNOWN_WORDS] / sums[_WORDS]
         _find_rows(keys[:n_found], table, rarities, weights, rows)
 
-        count, squares = _keep_known(found, 0, n_pairs, rarities, rows, values)
+        count, squares = _keep_known(found, 0, n_pairs, template_weights, rarities, rows, values)
         add_rows(sums, weights, rows, values, count)
-        word_scale = _WORD_LENGTH / np.sqrt(sums[_WORD_SQUARES] + squares)
-        chars_scale = _CHARS_LENGTH / np.sqrt(sums[_CHARS_SQUARES])
+        word_scale = group_lengths[0] / np.sqrt(sums[_WORD_SQUARES] + squares)
+        chars_scale = group_lengths[1] / np.sqrt(sums[_CHARS_SQUARES])
         out, of_chars = scores[question], sums[n_scores:]
         for k in range(n_scores):
             out[k] = bias[k] + word_scale * sums[k] + chars_scale * of_chars[k]
 
-        count, _ = _keep_known(found, n_pairs, n_found, rarities, rows, values)
+        count, _ = _keep_known(found, n_pairs, n_found, template_weights, rarities, rows, values)
         add_rows(out, weights, rows, values, count)
 
 
@@ -218,13 +225,19 @@ def _find_rows(keys: Ints, table: Ints, rarities: Floats, weights: Floats, rows:
 
 @helper
 def _keep_known(
-    found: Indices, start: int, stop: int, rarities: Floats, rows: Indices, values: Floats
+    found: Indices,
+    start: int,
+    stop: int,
+    template_weights: Floats,
+    rarities: Floats,
+    rows: Indices,
+    values: Floats,
 ) -> tuple[int, np.float32]:
     """Move the known features' rows to the front. Return their count, and all values' squares."""
     known, squares = 0, _ZERO
     for i in range(start, stop):
         row = rows[i]
-        value = rarities[row] * WEIGHTS[found[i, 0]]
+        value = rarities[row] * template_weights[found[i, 0]]
         squares += value * value
         rows[known], values[known] = row, value
         known += int(row != 0)

@@ -11,7 +11,7 @@ from interview_qa.cli.audit import audit
 from interview_qa.cli.classify import classify
 from interview_qa.cli.evaluate import evaluate
 from interview_qa.cli.explain import explain
-from interview_qa.cli.outcome import reporting_plainly
+from interview_qa.cli.outcome import PlainCommand
 from interview_qa.cli.route import route
 from interview_qa.cli.serve import serve
 from interview_qa.cli.train import train
@@ -26,7 +26,7 @@ app = typer.Typer(
 )
 _COMMANDS: list[Callable[..., None]] = [classify, route, train, evaluate, explain, audit, serve]
 for command in _COMMANDS:
-    app.command()(reporting_plainly(command))
+    app.command(cls=PlainCommand)(command)
 
 
 def _print_version(asked: bool) -> None:
@@ -51,4 +51,4 @@ def main() -> None:
     # way out, would take a third of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    app(prog_name="interview-qa")
+    app(prog_name="interview-qa", windows_expand_args=False)

@@ -104,7 +104,7 @@ class _VectorPerceptron:
             x = (x - mean) / spread
         matrix = sparse.csr_array(x, dtype=np.float32)
         weights, bias = train_weights(matrix, y, n_classes, settings, seed=seed)
-        self.weights = weights / spread[:, None]
+        self.weights = weights.dense() / spread[:, None]
         self.bias = bias - mean @ self.weights
 
     def predict(self, x: Any) -> Any:

@@ -12,7 +12,7 @@ import numpy as np
 from featurizers.engine.kernels import Ints
 from interview_qa.errors import InputError
 from interview_qa.inputs import index_of
-from interview_qa.training.training_set import number_categories, usable_rows
+from interview_qa.training.training_set import LabelledRows
 
 Algo = TypeVar("Algo")
 
@@ -31,8 +31,8 @@ def question_task(
     questions: Iterable[object], categories: Iterable[object], name: str | None = None
 ) -> Task:
     """A `question_classification` task. Its `rows` say where each question came from."""
-    texts, labels, kept = usable_rows(questions, categories)
-    names, y = number_categories(labels)
+    labelled = LabelledRows.of(questions, categories)
+    texts, y, names, kept = labelled.questions, labelled.y, labelled.categories, labelled.positions
     index = index_of(questions)
     return Task(
         "question_classification",

@@ -1,61 +1,20 @@
 """Everything that a trained categorizer knows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from featurizers.engine.kernels import Floats, Ints
-from featurizers.feature_index import FeatureIndex
-from featurizers.tokenizer import Language
-
-MAX_CATEGORIES = 2000
-
-
-@dataclass(frozen=True, eq=False)
-class Weights:
-    """One perceptron: a column for each category, and a last one for off-topic text, if any."""
-
-    text: Floats  # a row for each row of the vocabulary
-    custom: Floats  # a row for each feature of the user's featurizers
-    embedding: Floats  # a row for each dimension; none in the fast stage
-    bias: Floats
-
-    def blended(self, other: "Weights", share: float) -> "Weights":
-        """Weights that score as these do, plus a share of what the other's text weights score."""
-        return Weights(
-            rounded(self.text + share * other.text),
-            self.custom + share * other.custom,
-            self.embedding,
-            self.bias + share * other.bias,
-        )
-
-
-def rounded(weights: Floats) -> Floats:
-    """As in the file, so that a model predicts the same before and after saving."""
-    places = np.flatnonzero(weights != 0)
-    result = np.zeros(weights.shape, np.float32)
-    result.ravel()[places] = weights.take(places).astype(np.float16)
-    return result
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """How one stage's scores are read."""
-
-    temperature: float
-    min_familiarity: float
-    min_confidence: float  # below this, the next stage is asked, or the model abstains
-
-
-@dataclass(frozen=True, eq=False)
-class Stage:
-    weights: Weights
-    calibration: Calibration
+from featurizers.engine.kernels import Ints
+from featurizers.vectorizer import Vectorizer
+from interview_qa.model.categories import Categories
+from interview_qa.model.decision import DecisionKind
+from interview_qa.model.stage import Stage
 
 
 @dataclass(frozen=True)
 class TrainingRecord:
-    """How a model was trained. The lists follow the model's categories."""
+    """How a model was trained. The lists follow the model's categories.
+
+    `calibrated` is false if there were too few labelled rows to measure the confidence on.
+    """
 
     preset: str
     seed: int
@@ -68,26 +27,34 @@ class TrainingRecord:
     corpus_digest: str
     settings: dict[str, float]
     versions: dict[str, str]
+    held_out_precision: float | None = None  # of the answers given
+    held_out_answered: float | None = None
+    held_out_correct_unshifted: list[int] = field(default_factory=list)  # before `min_recall`
+    n_unlabelled: int = 0
+    distilled: bool = False  # then the held-out rows' labels are the teacher's
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    categories: tuple[str, ...]
-    language: Language
-    vocabulary: FeatureIndex
-    featurizers: list[str]
-    custom_features: list[str]
-    stages: list[Stage]  # the fast one, then perhaps the one with the embedding
-    encoder: str | None
-    centroids: Floats  # each category's mean embedding, at length 1
+    categories: Categories
+    stages: list[Stage]  # each is asked only where the one before it is unsure
+    decision: DecisionKind
     fingerprints: Ints  # of the training questions, sorted
     record: TrainingRecord
+
+    @property
+    def vectorizer(self) -> Vectorizer:
+        return self.stages[0].vectorizer
+
+    @property
+    def threshold(self) -> float:
+        return self.stages[-1].calibration.min_confidence
 
     def with_threshold(self, threshold: float) -> "Model":
         """An earlier stage must be at least as sure as the last, or it would answer instead."""
         floors = [stage.calibration.min_confidence for stage in self.stages[:-1]] + [0.0]
         stages = [
-            Stage(stage.weights, replace(stage.calibration, min_confidence=max(floor, threshold)))
+            stage.calibrated(min_confidence=max(floor, threshold))
             for stage, floor in zip(self.stages, floors, strict=True)
         ]
         return replace(self, stages=stages)

@@ -87,7 +87,7 @@ class MultiClassPerceptron:
         weights, bias = train_weights(
             x, self._labels(self.train_set), len(self.classes), self.settings, seed=self.seed
         )
-        self.weights, self.bias = np.asarray(weights, float), np.asarray(bias, float)
+        self.weights, self.bias = np.asarray(weights.dense(), float), np.asarray(bias, float)
         predicted = self._best([features for _, features in self.test_set])
         self._measure(np.array([self._labels(self.test_set), predicted]))
 

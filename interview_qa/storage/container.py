@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,12 +15,13 @@ from numpy.typing import DTypeLike, NDArray
 
 from interview_qa.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MODELS_FOLDER = Path("classifier_models")
 SUFFIX = ".safetensors"
 
 Header = TypeVar("Header")
 Arrays = Mapping[str, NDArray[Any]]
+Upgrade = Callable[[Any, Arrays], tuple[Any, Arrays]]  # a header and arrays to the next format
 Location = str | os.PathLike[str]
 
 # One metadata key, since safetensors writes several in no fixed order.
@@ -77,8 +78,14 @@ def _declared(data: bytes) -> bytes:
     return data[8 : 8 + int.from_bytes(data[:8], "little")]
 
 
-def unpack(data: bytes, source: object, kind: str, shape: type[Header]) -> tuple[Header, Arrays]:
-    """The header, checked against the type `shape`, and the arrays."""
+def unpack(
+    data: bytes,
+    source: object,
+    kind: str,
+    shape: type[Header],
+    upgrades: Mapping[int, Upgrade] | None = None,
+) -> tuple[Header, Arrays]:
+    """The header, checked against the type `shape`, and the arrays, both in today's format."""
     if not is_model(data):
         raise ModelError(f"{source} is not an interview-qa model. Make one with `train`.")
     with refusing_damage(source):
@@ -91,12 +98,16 @@ def unpack(data: bytes, source: object, kind: str, shape: type[Header]) -> tuple
             )
         require(version > 0, "its format version is invalid")
         envelope = msgspec.json.decode(text, type=_Envelope)
-        arrays = safetensors.numpy.load(data)
+        arrays: Arrays = safetensors.numpy.load(data)
         matches = envelope.checksum == _checksum(bytes(envelope.header), arrays)
         require(matches, "its checksum does not match")
         if envelope.kind != kind:
             raise ModelError(f"{source} holds a {envelope.kind!r} model, not a {kind}.")
-        return msgspec.json.decode(envelope.header, type=shape), arrays
+        header = msgspec.json.decode(envelope.header)
+        for old, upgrade in (upgrades or {}).items():
+            if version <= old:
+                header, arrays = upgrade(header, arrays)
+        return msgspec.convert(header, shape), arrays
 
 
 @contextmanager

@@ -1,141 +1,184 @@
 """A categorizer's model as bytes. docs/model-format.md describes the layout."""
 
-import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from featurizers.engine.kernels import Floats
+from featurizers.custom import CustomBlock, Featurizer, name_of
+from featurizers.embedding import Encoder, EncoderRecord, topic_of
 from featurizers.feature_index import FeatureIndex
-from featurizers.templates import TEMPLATE_NAMES
-from featurizers.tokenizer import Language
-from interview_qa.model.model import (
-    MAX_CATEGORIES,
-    Calibration,
-    Model,
-    Stage,
-    TrainingRecord,
-    Weights,
+from featurizers.templates import TEMPLATE_NAMES, FeatureSpec
+from featurizers.tokenizer import Language, Tokenizer
+from featurizers.vectorizer import CUSTOM, EMBEDDING, Vectorizer
+from interview_qa.errors import ModelError
+from interview_qa.model.categories import MAX_CATEGORIES, Categories
+from interview_qa.model.decision import DecisionKind
+from interview_qa.model.model import Model, TrainingRecord
+from interview_qa.model.stage import Calibration, Stage, Weights
+from interview_qa.storage.arrays import deflate, inflate, packed_rows, unpacked_rows
+from interview_qa.storage.container import (
+    Arrays,
+    Location,
+    checked,
+    pack,
+    refusing_damage,
+    require,
+    unpack,
 )
-from interview_qa.storage.container import Arrays, checked, pack, refusing_damage, require, unpack
+from interview_qa.storage.upgrades import UPGRADES
 
 _KIND = "categorizer"
-_MAX_INFLATION = 50  # times the size of all the arrays
+
+
+@dataclass(frozen=True)
+class _StageHeader:
+    blocks: list[str]
+    calibration: Calibration
 
 
 @dataclass(frozen=True)
 class _Header:
-    categories: tuple[str, ...]
+    categories: Categories
     language: Language
-    template_sizes: list[int]
+    features: FeatureSpec
+    template_sizes: dict[str, int]
     n_questions: int
     featurizers: list[str]
     custom_features: list[str]
-    calibrations: list[Calibration]
-    encoder: str | None
+    encoder: EncoderRecord | None
+    stages: list[_StageHeader]
+    decision: DecisionKind
     record: TrainingRecord
 
 
 def to_bytes(model: Model) -> bytes:
-    vocabulary = model.vocabulary
+    vectorizer = model.vectorizer
+    index, custom = vectorizer.index, vectorizer.custom or CustomBlock((), [])
     header = _Header(
         model.categories,
-        model.language,
-        vocabulary.template_sizes,
-        vocabulary.n_questions,
-        model.featurizers,
-        model.custom_features,
-        [stage.calibration for stage in model.stages],
-        model.encoder,
+        vectorizer.tokenizer.language,
+        vectorizer.spec,
+        index.sizes,
+        index.n_questions,
+        list(map(name_of, custom.featurizers)),
+        custom.names,
+        vectorizer.encoder.record if vectorizer.encoder else None,
+        [_StageHeader(list(stage.weights.blocks), stage.calibration) for stage in model.stages],
+        model.decision,
         model.record,
     )
     arrays: dict[str, Any] = {
-        "names": _deflate("\n".join(vocabulary.names).encode()),
-        "frequencies": _deflate(vocabulary.frequencies.astype("<i4").tobytes()),
-        "centroids": model.centroids,
+        "names": deflate("\n".join(index.names).encode()),
+        "frequencies": deflate(index.frequencies.astype("<i4").tobytes()),
         "fingerprints": model.fingerprints,
     }
     for number, stage in enumerate(model.stages):
-        nonzero = stage.weights.text != 0  # most are zero: an update touches only two columns
-        arrays |= {
-            f"stage{number}.text_mask": np.packbits(nonzero),
-            f"stage{number}.text": stage.weights.text[nonzero].astype(np.float16),
-            f"stage{number}.custom": stage.weights.custom,
-            f"stage{number}.embedding": stage.weights.embedding,
-            f"stage{number}.bias": stage.weights.bias,
-        }
+        weights = stage.weights
+        dense = {**weights.blocks, "bias": weights.bias, "landmarks": weights.landmarks}
+        arrays |= {f"stage{number}.{name}": array for name, array in dense.items()}
+        arrays |= packed_rows(f"stage{number}.text", weights.text)
     return pack(_KIND, header, arrays)
 
 
-def from_bytes(data: bytes, source: object) -> Model:
+def from_bytes(
+    data: bytes,
+    source: object,
+    featurizers: Sequence[Featurizer] = (),
+    encoder: Location | None = None,
+) -> Model:
     """Checks every shape, since the kernels that read these arrays do not."""
-    header, arrays = unpack(data, source, _KIND, _Header)
+    header, arrays = unpack(data, source, _KIND, _Header, UPGRADES)
+    _refuse_newer(header, source)
     with refusing_damage(source):
         _check_header(header)
-        vocabulary = _read_vocabulary(header, arrays)
-        centroids = checked(arrays, "centroids", np.float32, len(header.categories), None)
-        stages = [
-            Stage(_read_weights(header, arrays, number, centroids), calibration)
-            for number, calibration in enumerate(header.calibrations)
-        ]
-        return Model(
-            header.categories,
-            header.language,
-            vocabulary,
-            header.featurizers,
-            header.custom_features,
-            stages,
-            header.encoder,
-            centroids,
-            checked(arrays, "fingerprints", np.int64, None),
-            header.record,
+        index = _read_index(header, arrays)
+        weights = [_read_weights(header, arrays, number) for number in range(len(header.stages))]
+        fingerprints = checked(arrays, "fingerprints", np.int64, None)
+    vectorizer = Vectorizer(
+        Tokenizer(header.language),
+        header.features,
+        index,
+        _custom_block(header, featurizers),
+        header.encoder and _open_encoder(header.encoder, encoder, weights),
+    )
+    stages = [
+        Stage(vectorizer, own, stage.calibration)
+        for own, stage in zip(weights, header.stages, strict=True)
+    ]
+    return Model(header.categories, stages, header.decision, fingerprints, header.record)
+
+
+def _refuse_newer(header: _Header, source: object) -> None:
+    used = {*header.features.weights, *(name for stage in header.stages for name in stage.blocks)}
+    if unknown := sorted(used - {*TEMPLATE_NAMES, CUSTOM, EMBEDDING}):
+        raise ModelError(
+            f"{source} uses features that this release lacks ({', '.join(unknown)}). "
+            "Upgrade interview-qa."
         )
 
 
-def _deflate(data: bytes) -> NDArray[np.uint8]:
-    return np.frombuffer(zlib.compress(data, 4), np.uint8)
-
-
-def _inflate(arrays: Arrays, name: str) -> bytes:
-    limit = 1 + _MAX_INFLATION * sum(array.nbytes for array in arrays.values())
-    return zlib.decompressobj().decompress(checked(arrays, name, np.uint8, None).tobytes(), limit)
-
-
 def _check_header(header: _Header) -> None:
-    n_categories, record = len(header.categories), header.record
-    require(2 <= len(set(header.categories)) == n_categories <= MAX_CATEGORIES, "bad categories")
-    require(len(header.calibrations) == 1 + (header.encoder is not None), "bad number of stages")
-    require(all(1e-3 <= c.temperature <= 1e3 for c in header.calibrations), "bad temperature")
+    categories, record, spec = header.categories, header.record, header.features
+    require(2 <= len(set(categories.names)) == len(categories) <= MAX_CATEGORIES, "bad categories")
+    categories.columns(categories.overriding + categories.candidate_asks)
+    require(header.stages, "it has no stage")
+    require(all(1e-3 <= s.calibration.temperature <= 1e3 for s in header.stages), "bad temperature")
     require(len(set(header.custom_features)) == len(header.custom_features), "repeated features")
+    require(all(0 <= w <= 1e3 for w in [*spec.weights.values(), *spec.group_lengths]), "bad spec")
+    require(len(spec.ngram_sizes) <= 3 and all(1 <= n <= 8 for n in spec.ngram_sizes), "bad spec")
+    blocks = {name for stage in header.stages for name in stage.blocks}
+    require((EMBEDDING in blocks) == (header.encoder is not None), "bad encoder")
+    require((CUSTOM in blocks) == bool(header.featurizers), "bad featurizers")
     counts = (record.support, record.held_out_support, record.held_out_correct)
-    require(all(len(count) == n_categories for count in counts), "bad training record")
+    require(all(len(count) == len(categories) for count in counts), "bad training record")
 
 
-def _read_vocabulary(header: _Header, arrays: Arrays) -> FeatureIndex:
+def _read_index(header: _Header, arrays: Arrays) -> FeatureIndex:
     sizes = header.template_sizes
-    require(len(sizes) == len(TEMPLATE_NAMES) and min(sizes) >= 0, "bad template sizes")
-    frequencies = np.frombuffer(_inflate(arrays, "frequencies"), "<i4")
+    require(sizes.keys() == header.features.weights.keys(), "bad templates")
+    require(list(sizes)[:2] == TEMPLATE_NAMES[:2] and min(sizes.values()) >= 0, "bad templates")
+    frequencies = np.frombuffer(inflate(arrays, "frequencies"), "<i4")
     require(0 < frequencies.min() <= frequencies.max() <= header.n_questions < 2**31, "bad counts")
-    names = _inflate(arrays, "names").decode().split("\n")
-    require(len(names) == len(frequencies) == sum(sizes), "names and weights differ in number")
+    names = inflate(arrays, "names").decode().split("\n")
+    require(len(names) == len(frequencies) == sum(sizes.values()), "bad number of features")
     return FeatureIndex(names, sizes, frequencies, header.n_questions)
 
 
-def _read_weights(header: _Header, arrays: Arrays, number: int, centroids: Floats) -> Weights:
-    stage = f"stage{number}"
-    n_rows = 1 + sum(header.template_sizes)
-    n_columns = len(header.categories) + (header.record.n_off_topic > 0)
-    size = n_rows * n_columns
-    mask = checked(arrays, f"{stage}.text_mask", np.uint8, (size + 7) // 8)
-    places = np.flatnonzero(np.unpackbits(mask, count=size).view(np.bool_))
-    text = np.zeros((n_rows, n_columns), np.float32)
-    text.ravel()[places] = checked(arrays, f"{stage}.text", np.float16, len(places))
-    width = 2 * centroids.shape[1] * number
+def _read_weights(header: _Header, arrays: Arrays, number: int) -> Weights:
+    stage, n_columns = f"stage{number}", header.categories.n_columns
+    heights = {CUSTOM: len(header.custom_features), EMBEDDING: None}
+    blocks = {
+        name: checked(arrays, f"{stage}.{name}", np.float32, heights[name], n_columns)
+        for name in header.stages[number].blocks
+    }
+    landmarks = checked(arrays, f"{stage}.landmarks", np.float32, None, None)
+    if EMBEDDING in blocks:
+        width = topic_of(np.ones(len(blocks[EMBEDDING]), np.float32)).shape
+        require(len(landmarks) and landmarks.shape[1:] == width, "bad landmarks")
     return Weights(
-        text,
-        checked(arrays, f"{stage}.custom", np.float32, len(header.custom_features), n_columns),
-        checked(arrays, f"{stage}.embedding", np.float32, width, n_columns),
+        unpacked_rows(arrays, f"{stage}.text", 1 + sum(header.template_sizes.values()), n_columns),
+        blocks,
         checked(arrays, f"{stage}.bias", np.float32, n_columns),
+        landmarks,
     )
+
+
+def _custom_block(header: _Header, featurizers: Sequence[Featurizer]) -> CustomBlock | None:
+    given = sorted(map(name_of, featurizers))
+    if given != sorted(header.featurizers):
+        raise ModelError(
+            f"The model was trained with the featurizers {header.featurizers}, but got {given}. "
+            "In Python, pass the same ones: Categorizer.load(model, featurizers=[...])."
+        )
+    return CustomBlock(featurizers, header.custom_features) if featurizers else None
+
+
+def _open_encoder(record: EncoderRecord, place: Location | None, stages: list[Weights]) -> Encoder:
+    encoder = Encoder(str(place or record.source), record)
+    if any(len(s.blocks[EMBEDDING]) != encoder.width for s in stages if EMBEDDING in s.blocks):
+        raise ModelError(
+            f"The encoder {encoder.record.source} is not the one the model learnt from."
+        )
+    return encoder

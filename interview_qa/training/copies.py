@@ -1,7 +1,7 @@
 """When two questions are copies of each other."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
@@ -20,3 +20,16 @@ def fingerprints(questions: Iterable[str]) -> Ints:
 
 def _essence(question: str) -> str:
     return "".join(normalise(question).casefold().split()).rstrip("?.!")
+
+
+def copy_groups(questions: Iterable[str]) -> list[list[int]]:
+    """The positions of each question that has copies, and of its copies."""
+    groups: dict[int, list[int]] = {}
+    for position, fingerprint in enumerate(fingerprints(questions).tolist()):
+        groups.setdefault(fingerprint, []).append(position)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def conflicts(questions: Iterable[str], labels: Sequence[Hashable]) -> list[list[int]]:
+    """The groups of copies whose labels differ."""
+    return [group for group in copy_groups(questions) if len({labels[i] for i in group}) > 1]

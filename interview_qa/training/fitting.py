@@ -1,4 +1,4 @@
-"""Fit a vocabulary and each stage's weights to some rows of a featurized corpus."""
+"""Fit a vectorizer and each stage's weights to some rows of a featurized corpus."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,113 +6,141 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from featurizers.engine.counting import Counts
+from featurizers.embedding import halves_of, topic_of
 from featurizers.engine.kernels import Floats, Ints
-from featurizers.feature_index import FeatureIndex
-from featurizers.templates import PAIR, TEMPLATE_NAMES
-from featurizers.weighting import rarity, weigh
-from interview_qa.model.model import Weights, rounded
+from featurizers.engine.sparse_rows import SparseRows
+from featurizers.vectorizer import EMBEDDING, Vectorizer, index_features
+from interview_qa.model.categories import Categories
+from interview_qa.model.stage import Calibration, Stage, Weights
 from interview_qa.perceptron.learning import Settings, train_weights
-
-# Chosen by cross-validation on training rows; docs/how-it-works.md has the method.
-FAST = Settings(iterations=20, margin=5, dropout=0.3, average=True, shuffle=True, bias_step=0.05)
-EMBEDDED = replace(FAST, margin=18)
-EMBEDDED_IF_SCARCE = replace(FAST, iterations=50, margin=30, dropout=0.5)
-# The lengths of the embedding's two halves. With few examples, the topic must count for more.
-_LENGTHS, _LENGTHS_IF_SCARCE = (1.7, 0.7), (2.4, 0.4)
+from interview_qa.training.examples import Examples
+from interview_qa.training.training_set import Targets
 
 
 @dataclass(frozen=True)
-class Examples:
-    counts: Counts
-    custom: sparse.csr_array
-    embeddings: Floats | None
-    y: Ints
-    n_columns: int
-    scarce: bool  # so few examples that even a word pair seen once is worth keeping
-
-    @property
-    def settings(self) -> list[Settings]:
-        if self.embeddings is None:
-            return [FAST]
-        return [FAST, EMBEDDED_IF_SCARCE if self.scarce else EMBEDDED]
+class StagePlan:
+    settings: Settings
+    # The typical lengths of the embedding's two halves, if the stage has the embedding.
+    embedding_lengths: tuple[float, float] | None = None
 
 
-def fit(
-    examples: Examples, rows: Ints, seed: int, advance: Callable[[], object]
-) -> tuple[FeatureIndex, list[Weights]]:
-    y, n_columns = examples.y[rows], examples.n_columns
-    vocabulary, text = _text_features(examples, rows)
-    steps = _step_sizes(text, y, n_columns)
+# Chosen by cross-validation on training rows; docs/how-it-works.md has the method.
+FAST = Settings(iterations=20, margin=5, dropout=0.3, average=True, shuffle=True, bias_step=0.05)
+_WORDS = StagePlan(FAST)
+_EMBEDDED = StagePlan(replace(FAST, margin=18), (1.7, 0.7))
+# With few examples, the topic must count for more.
+_EMBEDDED_IF_SCARCE = StagePlan(replace(FAST, iterations=50, margin=30, dropout=0.5), (2.4, 0.4))
+_WORDS_FOR_SEVERAL = StagePlan(replace(FAST, margin=3))
+_EMBEDDED_FOR_SEVERAL = StagePlan(replace(FAST, margin=6), (1.0, 0.4))
+
+LEAST_FAMILIARITY = 0.05
+
+
+def plan_stages(*, embedded: bool, scarce: bool, several: bool) -> list[StagePlan]:
+    """Being sure of one category says nothing of the others, so `several` has no cascade."""
+    if several:
+        return [_EMBEDDED_FOR_SEVERAL if embedded else _WORDS_FOR_SEVERAL]
+    return [_WORDS, _EMBEDDED_IF_SCARCE if scarce else _EMBEDDED] if embedded else [_WORDS]
+
+
+def fit_stages(
+    examples: Examples,
+    rows: Ints,
+    y: Targets,
+    categories: Categories,
+    plans: list[StagePlan],
+    seed: int,
+    advance: Callable[[], object],
+) -> list[Stage]:
+    """With typical calibrations, under which a cascade passes every question on."""
+    counts = replace(examples.counts, matrix=examples.counts.matrix[rows])
+    index, text = index_features(counts, examples.spec, lone_pairs=examples.scarce)
+    vectorizer = Vectorizer(
+        examples.tokenizer, examples.spec, index, examples.custom, examples.encoder
+    )
+    members = _members(y, categories.n_columns)
+    steps, visits = _step_sizes(text, members), _balanced_visits(members)
     text.data *= steps.take(text.indices)
-    visits = _balanced_visits(y, n_columns)
     unknown = sparse.csr_array((len(rows), 1), dtype=np.float32)  # row 0 of the weights
-    custom = examples.custom[rows]
 
-    def train(settings: Settings, embedding: Floats) -> Weights:
-        centred, mean, scale = _standardise(
-            embedding, _LENGTHS_IF_SCARCE if examples.scarce else _LENGTHS
-        )
-        x = sparse.hstack([unknown, text, custom, sparse.csr_array(centred)], format="csr")
-        weights, bias = train_weights(
-            x, y, n_columns, settings, rows=visits, seed=seed, advance=advance
-        )
-        of_text, of_custom, of_embedding = np.split(
-            weights, np.cumsum([1 + text.shape[1], custom.shape[1]])
+    def train(plan: StagePlan) -> Weights:
+        blocks = examples.blocks_at(rows)
+        embeddings = blocks.pop(EMBEDDING, None)
+        if plan.embedding_lengths:
+            blocks[EMBEDDING], mean, scale = _standardise(embeddings, plan.embedding_lengths)
+        x = sparse.hstack([unknown, text, *map(sparse.csr_array, blocks.values())], format="csr")
+        learnt, bias = train_weights(
+            x, y, categories.n_columns, plan.settings, rows=visits, seed=seed, advance=advance
         )
         # Steps and scales go into the weights, so that scoring need not know of them.
-        of_text[1:] *= steps[:, None]
-        of_embedding = of_embedding * scale[:, None]
-        return Weights(rounded(of_text), of_custom.copy(), of_embedding, bias - mean @ of_embedding)
+        matrix, stop = learnt.scipy(), 1 + text.shape[1]
+        of_text, of_blocks = matrix[:stop], {}
+        of_text.data *= np.repeat(steps, np.diff(of_text.indptr)[1:])
+        for name, block in blocks.items():
+            start, stop = stop, stop + block.shape[1]
+            of_blocks[name] = matrix[start:stop].toarray()
+        if not plan.embedding_lengths:
+            return Weights(rounded(of_text), of_blocks, bias)
+        of_blocks[EMBEDDING] *= scale[:, None]
+        landmarks = _centroids(topic_of(embeddings), members[:, : len(categories)])
+        return Weights(rounded(of_text), of_blocks, bias - mean @ of_blocks[EMBEDDING], landmarks)
 
-    stages = [train(FAST, np.empty((len(rows), 0), np.float32))]
-    if examples.embeddings is not None:
-        stages.append(train(examples.settings[1], examples.embeddings[rows]))
-    return vocabulary, stages
+    floors = [2.0] * (len(plans) - 1) + [0.5 * (y.ndim == 2)]
+    return [
+        Stage(vectorizer, train(p), Calibration(p.settings.margin / 5, LEAST_FAMILIARITY, floor))
+        for p, floor in zip(plans, floors, strict=True)
+    ]
+
+
+def rounded(weights: sparse.csr_array) -> SparseRows:
+    """As in the file, so that a model predicts the same before and after saving."""
+    values = SparseRows.of(weights)
+    return replace(values, values=values.values.astype(np.float16).astype(np.float32))
+
+
+def _members(y: Targets, n_columns: int) -> sparse.csr_array:
+    """(rows, columns): 1 where the row has the category."""
+    if y.ndim == 2:
+        return sparse.csr_array(y, dtype=np.float32)
+    ones = np.ones(len(y), np.float32)
+    return sparse.csr_array((ones, y, np.arange(len(y) + 1)), shape=(len(y), n_columns))
 
 
 def _standardise(embeddings: Floats, lengths: tuple[float, float]) -> tuple[Floats, Floats, Floats]:
     """Centre the embeddings and set each half's typical length. Also return the mean and scale."""
     mean = embeddings.mean(axis=0)
-    centred = embeddings - mean
-    spreads = np.sqrt(centred.var(axis=0).reshape(2, len(mean) // 2).sum(axis=1))
-    scale = np.repeat(np.array(lengths, np.float32) / np.maximum(spreads, 0.1), len(mean) // 2)
-    return centred * scale, mean, scale
-
-
-def _text_features(examples: Examples, rows: Ints) -> tuple[FeatureIndex, sparse.csr_array]:
-    counts, templates = examples.counts.matrix[rows], examples.counts.templates
-    frequencies = np.bincount(counts.indices, minlength=len(templates)).astype(np.int32)
-    if not examples.scarce:
-        frequencies[(templates == PAIR) & (frequencies == 1)] = 0
-    values = weigh(counts, rarity(frequencies, templates, len(rows)), templates)
-    kept = np.flatnonzero(frequencies)
-    kept = kept[np.argsort(templates[kept], kind="stable")]
-    vocabulary = FeatureIndex(
-        [examples.counts.names[column] for column in kept.tolist()],
-        np.bincount(templates[kept], minlength=len(TEMPLATE_NAMES)).tolist(),
-        frequencies[kept],
-        len(rows),
+    scale = np.concatenate(
+        [
+            np.full(len(variances), length / max(np.sqrt(variances.sum()), 0.1), np.float32)
+            for variances, length in zip(halves_of(embeddings.var(axis=0)), lengths, strict=True)
+        ]
     )
-    return vocabulary, values[:, kept]
+    return (embeddings - mean) * scale, mean, scale
 
 
-def _step_sizes(x: sparse.csr_array, y: Ints, n_columns: int) -> Floats:
+def _centroids(topics: Floats, members: sparse.csr_array) -> Floats:
+    sums = members.T @ topics
+    centroids: Floats = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    return centroids
+
+
+def _step_sizes(x: sparse.csr_array, members: sparse.csr_array) -> Floats:
     """Larger steps for features that keep to few categories, by how much they tell apart."""
-    labels = np.repeat(y.astype(np.int32), np.diff(x.indptr))
-    cells, joint = np.unique(x.indices.astype(np.int64) * n_columns + labels, return_counts=True)
-    features, columns = np.divmod(cells, n_columns)
-    totals = np.bincount(features, joint, x.shape[1])
-    prior = np.maximum(np.bincount(y, minlength=n_columns), 1) / len(y)
-    shares = joint / totals[features]
+    present = sparse.csr_array((np.ones(x.nnz, np.float32), x.indices, x.indptr), shape=x.shape)
+    joint = (members.T.tocsr() @ present).tocoo()
+    columns, features = joint.coords
+    totals = np.bincount(features, joint.data, x.shape[1])
+    prior = np.maximum(members.sum(axis=0), 1) / max(members.nnz, 1)
+    shares = joint.data / totals[features]
     divergence = np.bincount(features, shares * np.log(shares / prior[columns]), x.shape[1])
-    entropy = -(prior * np.log(prior)).sum()
+    entropy = max(-(prior * np.log(prior)).sum(), 1e-6)
     evidence = np.maximum(divergence, 0) / entropy * totals / (totals + 3)
     return np.asarray((0.3 + 2 * evidence) ** 0.4, np.float32)
 
 
-def _balanced_visits(y: Ints, n_columns: int) -> Ints:
+def _balanced_visits(members: sparse.csr_array) -> Ints:
     """Rows to visit in a pass: those of rare categories several times, lest they be drowned."""
-    sizes = np.bincount(y, minlength=n_columns)
-    repeats = np.round(np.sqrt(np.maximum(sizes.mean() / sizes[y], 1)))
-    return np.repeat(np.arange(len(y)), repeats.astype(np.int64))
+    sizes = members.sum(axis=0)
+    rarities = members.multiply(sizes.mean() / np.maximum(sizes, 1)).max(axis=1).toarray()
+    repeats = np.round(np.sqrt(np.maximum(rarities, 1)))
+    return np.repeat(np.arange(len(repeats)), repeats.astype(np.int64))

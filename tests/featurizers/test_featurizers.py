@@ -12,6 +12,7 @@ from featurizers.engine import scorer
 from featurizers.engine.chunk_cache import ChunkCache
 from featurizers.engine.counting import count_features
 from featurizers.engine.keys import build_table, look_up
+from featurizers.templates import FeatureSpec
 from featurizers.text import chunks_of
 from featurizers.tokenizer import Language, Tokenizer
 from interview_qa import Categorizer, FeaturizerError, TokenizerWarning
@@ -35,7 +36,7 @@ def remembered(lexicon, text):
 
 
 def names(question, code="en"):
-    counts = count_features([question], tokenizers(code)[0], near=True)
+    counts = count_features([question], tokenizers(code)[0], FeatureSpec())
     return {counts.names[column] for column in counts.matrix.indices}
 
 
@@ -113,4 +114,4 @@ def test_forgetting_tokens_changes_no_prediction(sample, built_in, monkeypatch):
     monkeypatch.setattr(scorer, "_MAX_CHUNKS", 200)
     forgetful = Categorizer.load()
     assert [forgetful.classify(question) for question in sample["question"]] == expected
-    assert forgetful._cascade._scorers[0]._memory.lexicon.n_chunks < 400
+    assert forgetful._model.stages[0]._scorer._memory.lexicon.n_chunks < 400

@@ -53,8 +53,8 @@ def test_any_flipped_byte_or_cut_is_refused(data, draw):
 
 
 def test_a_newer_format_is_told_from_damage(data):
-    with pytest.raises(ModelError, match=r"newer format 2.*Upgrade"):
-        Categorizer.from_bytes(data.replace(b'format_version\\":1', b'format_version\\":2'))
+    with pytest.raises(ModelError, match=r"newer format 3.*Upgrade"):
+        Categorizer.from_bytes(data.replace(b'format_version\\":2', b'format_version\\":3'))
     with pytest.raises(ModelError, match="checksum"):
         Categorizer.from_bytes(data[:-1] + bytes([data[-1] ^ 1]))
 
@@ -71,7 +71,7 @@ def test_foreign_files_are_refused_and_nothing_is_unpickled():
     assert not Path("unpickled").exists()
 
 
-@pytest.mark.parametrize("name", ["stage0.bias", "stage0.text", "stage0.text_mask", "centroids"])
+@pytest.mark.parametrize("name", ["stage0.bias", "stage0.text.values", "stage0.text.sizes"])
 def test_wrong_shapes_are_refused_despite_a_sound_checksum(data, name):
     header, arrays = container.unpack(data, "", "categorizer", dict)
     with pytest.raises(ModelError, match=f"{name} has the wrong shape"):

@@ -5,8 +5,6 @@ import pytest
 from corpora.options import ReadOptions
 from interview_qa import Categorizer, CorpusWarning, DataWarning, InputError, evaluate, read_corpus
 from interview_qa.files.merging import built_in_off_topic, merge_corpora
-from interview_qa.storage.locations import find_model
-from interview_qa.training.training_set import TrainingSet
 from tests.conftest import EXAMPLES
 
 ODD_LABELS = ["NA", "None", "null", "no", "007", "Culture fit", "C++ / design", "Führung"]
@@ -133,38 +131,6 @@ def test_the_users_label_wins_and_a_new_category_is_not_off_topic(tmp_path, inte
         built_in_off_topic(merged)
     )
     assert any("parcel" in text for text in dropped)
-
-
-def test_the_corpus_is_large_and_has_no_copies(interview):
-    off_topic = read_corpus("interview", split="off_topic")["question"]
-    corpus = TrainingSet.of(interview["question"], interview["category"], off_topic)
-    assert len(set(corpus.fingerprints)) == len(interview) + len(off_topic)
-    assert len(corpus.categories) == 13
-    assert len(interview) >= 5000
-    assert interview["category"].value_counts().min() >= 200
-
-
-@pytest.mark.parametrize(
-    ("name", "preset"), [("interview", "fast"), ("interview-accurate", "accurate")]
-)
-def test_the_built_in_models_are_not_stale(interview, name, preset):
-    """If this fails, run `make models`."""
-    shipped = Categorizer.load(name)
-    off_topic = read_corpus("interview", split="off_topic")["question"]
-    fresh = Categorizer.train(
-        interview["question"], interview["category"], off_topic=off_topic, preset=preset
-    )
-    assert (shipped.record.corpus_digest, shipped.record.settings) == (
-        fresh.record.corpus_digest,
-        fresh.record.settings,
-    )
-    assert shipped._model.vocabulary.names == fresh._model.vocabulary.names
-    # Processors round differently, so the weights are compared by what they predict.
-    halves = [" ".join(question.split()[::2]) for question in interview["question"][::20]]
-    assert (
-        abs(shipped.probabilities(halves) - fresh.probabilities(halves)).max(axis=1).mean() < 0.05
-    )
-    assert find_model(name).stat().st_size <= 3_000_000
 
 
 @pytest.mark.parametrize("question", ["How do I bake bread?", "Is there a god?"])

@@ -50,9 +50,7 @@ def test_a_question_scores_alike_alone_in_a_batch_and_explained(accurate):
     assert accurate.classify("When does the pharmacy close?").abstain_reason is not None
     explanation = accurate.explain(questions[0])
     assert "sentence embedding" in [c.feature for c in explanation.contributions]
-    scores, _ = accurate._cascade.score(
-        1, questions[:1], accurate._cascade.encoder.embed(questions[:1])
-    )
+    scores, _ = accurate._model.stages[1].score(questions[:1])[:2]
     assert explanation.score == pytest.approx(scores[0, :13].max(), abs=1e-2)
 
 
