@@ -1,83 +1,147 @@
-"""Whether two questions ask the same thing, judged by their words alone."""
+"""What a question's words say about it: its topics, and the details that a rewording must keep."""
 
 import re
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
+from functools import cache, lru_cache
+from itertools import pairwise
 
 from featurizers.grammar import grammar_of
-from interview_qa.categorizer import Categorizer
+from featurizers.text import MAX_QUESTION_LENGTH, normalise
+from interview_qa.labelling import english
 
-_ENDING = re.compile(r"(?<=\w{3})(ations?|ing|ed|ies|es|e|y|(?<!s)s)$")
-_STEM_LETTERS = 8
-_ACRONYM = re.compile(r"\b[A-Z]{2,}\b")
+_LETTER = r"[^\W\d_\u3040-\u9fff]|[\u0300-\u036f\u0900-\u0eff]"  # with the marks on letters
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in [
+        (r"\b(?:ca|wo)n'?t\b|\bcannot\b", "can not"),
+        (r"\b(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)n'?t\b", r"\1 not"),
+        (r"\b(what|who|where|how)'?s\b", r"\1 is"),
+        (r"(?<=\w)'(?:s|re|m|ve|d|ll)\b|(?<=\d),(?=\d{3}\b)|(?<=[a-z]{2})-(?=\d)", ""),
+        (r"(?<=[^\W\d]{2}) ?[-/]|[-/] ?(?=[^\W\d]{2})", " "),  # "a-b" subtracts; "co-op" does not
+        (r"(?<=\b[a-z])\.(?=[a-z]\b)", ""),  # "U.S."
+        (rf"(?x)(^|[.?!:,]\ ){english.REQUEST}", r"\1what "),
+        (r"\bwhat +(?=(?:what|which|who|when|where|why|how)\b)", ""),  # "explain why"
+    ]
+]
+_TOKEN = re.compile(rf"\d+(?:\.\d+)?|(?:{_LETTER})+\d*|!=|[^\s_\"'`\u2010-\u2015«»]")
+_VERSIONED = re.compile(r"(\D+)(\d+)")
+_PLURAL = re.compile(r"(?<=\w\w[^s])s$")
+_ENDING = re.compile(r"(?<=\w{3})(at(ion|ed?|ing)|i?ed|ing|i?e|y)$")
+_STOPS = frozenset(".?!:;,¿¡。、")
+_BRACKETS = frozenset("()[]{}")
+_WH_WORDS = frozenset(grammar_of("en")["wh"])
+SMALL_WORDS = _WH_WORDS.union(grammar_of("en")["function"], ["of"], english.FILLERS)
+_LEADING = SMALL_WORDS - english.AUXILIARIES
 
-# Words that change how a question is put, and not what it asks.
-_FILLER_WORDS = """a an the is are 's do does can could would you your me us i my to of about please
-    tell describe explain give say just so well exactly actually really bit little greatest biggest
-    main like want able"""
-# Words that turn a question round, however much else it shares with another.
-_TURNING_WORDS = """not least before after over under more less fewer against lost denied failed
-    refused hate dislike"""
-_FILLERS, _TURNING = frozenset(_FILLER_WORDS.split()), frozenset(_TURNING_WORDS.split())
-_SYNONYMS = {
-    **dict.fromkeys(["n't", "never", "no", "without"], "not"),
-    **dict.fromkeys(["here", "firm", "organisation", "organization"], "company"),
-    **dict.fromkeys(["role", "position"], "job"),
-    "require": "need",
-}
-_JOINERS = frozenset({"and", "or", "vs", "versus"})
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Wording:
-    shares: dict[str, float]  # each telling stem's share of the question, by rarity
+    """One question, as the matcher sees it."""
+
     topics: frozenset[str]  # the stems that say what it is about
-    turning: frozenset[str]
-    order: list[str]  # all the stems, as they first occur
+    order: tuple[str, ...]  # all the stems, as they first occur
+    names: frozenset[str]  # the topics that have a capital letter, and the 6 of "IPv6"
+    asks: frozenset[str]  # the kinds of answer that would fit
+    speaker: str | None  # whom the first pronoun means
+    turns: frozenset[str]  # negations and their like
+    formula: tuple[str, ...]  # numbers and operators
+    past: bool | None
 
     @classmethod
-    def of(cls, question: str, categorizer: Categorizer) -> "Wording":
-        rarities = categorizer.word_rarities(question)
-        stems = {word: _stem(word) for word in rarities}
-        acronyms = [] if question.isupper() else _ACRONYM.findall(question)
-        fillers = _FILLERS.difference(map(str.lower, acronyms))  # "the US" is not "us"
-        telling = [word for word in rarities if word not in fillers] or list(rarities)
-        weights = {stems[word]: rarities[word] ** 2 for word in telling}
-        total, grammar = sum(weights.values()), _grammar_words(categorizer.language)
+    def of(cls, question: str, language: str = "en") -> "Wording":
+        """Read a question. In other languages than English, every word counts as a topic."""
+        words, names, formula = _read(question[:MAX_QUESTION_LENGTH])
+        if language == "en":
+            small, (asks, words) = SMALL_WORDS, _asked(words)
+        else:
+            wh_words = frozenset(grammar_of(language).get("wh", ()))
+            small, asks = frozenset(), wh_words.intersection(words) or frozenset({"whether"})
+        words = [word for word in words if word not in _STOPS]
+        topics = [w for w in words if w not in small and w not in english.TURNS] or words
+        verb = next((word for word in words if word in english.AUXILIARIES), "have")
         return cls(
-            {stem: weight / total for stem, weight in weights.items()},
-            frozenset(stems[word] for word in telling if word not in grammar or word in _FILLERS),
-            frozenset(stem for word, stem in stems.items() if word in _TURNING or stem == "not"),
-            list(dict.fromkeys(stems.values())),
-        )
-
-    def similarity(self, other: "Wording") -> float:
-        """The shared words, divided by all the words of both; 0 if they seem to differ in sense."""
-        shared = self.shares.keys() & other.shares.keys()
-        # Words alone cannot tell a synonym from "weakness" for "strength", or "UK" for "US".
-        substituted = self.topics - other.topics and other.topics - self.topics
-        if not shared or substituted or self.turning != other.turning or self._mirrors(other):
-            return 0.0
-        mine, theirs = (sum(one.shares[stem] for stem in sorted(shared)) for one in (self, other))
-        return 1 / (1 / mine + 1 / theirs - 1)
-
-    def _mirrors(self, other: "Wording") -> bool:
-        """Whether two words change places round a third, as in "Java over Python"."""
-        places = {stem: place for place, stem in enumerate(other.order)}
-        shared = [stem for stem in self.order if stem in places and stem not in _JOINERS]
-        there = [places[stem] for stem in shared]
-        return any(
-            max(there[:pivot]) > there[pivot] > min(there[pivot + 1 :])
-            for pivot in range(1, len(there) - 1)
+            frozenset(map(stem, topics)),
+            tuple(dict.fromkeys(map(stem, words))),
+            frozenset(stem(name) for name in names if name not in small),
+            asks,
+            next((english.SPEAKERS[word] for word in words if word in english.SPEAKERS), None),
+            _shared(frozenset(english.TURNS[word] for word in words if word in english.TURNS)),
+            formula,
+            None if verb in ("have", "has") else verb in english.PAST,
         )
 
 
-def _stem(word: str) -> str:
-    word = _SYNONYMS.get(word, word)
-    return _ENDING.sub("", word)[:_STEM_LETTERS] if word.isalpha() else word
+@lru_cache(maxsize=2**16)
+def stem(word: str) -> str:
+    """Equal for most forms of a word."""
+    if not word.isalpha():
+        return word
+    cut = _ENDING.sub("", _PLURAL.sub("", word))
+    return cut[:-1] if len(cut) > 3 and cut[-1] == cut[-2] else cut  # "planned"
+
+
+def _read(question: str) -> tuple[list[str], list[str], tuple[str, ...]]:
+    """The question's words in lower case, the names among them, and its formula."""
+    text = " ".join(normalise(question).split())
+    has_case = not (text.isupper() or text.istitle())
+    for pattern, plain in _REWRITES:
+        text = pattern.sub(plain, text)
+    words: list[str] = []
+    names, formula = [], []
+    for token in _TOKEN.findall(text):
+        word = token.casefold()
+        word = "usa" if token == "US" and has_case else english.SPELLINGS.get(word, word)
+        if not word[0].isalpha():
+            if word not in _STOPS:
+                formula.append(word)
+            if word in _BRACKETS:
+                continue
+        elif word[-1].isdigit() and (parts := _VERSIONED.fullmatch(word)):
+            names.append(parts[2])
+            words += parts.groups()
+            continue
+        elif has_case and not token.islower() and words and words[-1] not in _STOPS:
+            names.append(word)
+        words.append(word)
+    if all(mark in _BRACKETS or mark[0].isdigit() for mark in formula):  # brackets in prose
+        formula = [mark for mark in formula if mark not in _BRACKETS]
+    return words, names, tuple(formula)
+
+
+def _asked(words: list[str]) -> tuple[frozenset[str], list[str]]:
+    """The kinds of answer that the first asking clause wants, and the words that say more."""
+    opening = True  # whether the clause has had only small words so far
+    for place, word in enumerate(words):
+        if opening and word in _WH_WORDS:
+            pair = english.ASKS.get("_".join(words[place : place + 2]))
+            kinds, rest = {pair or english.ASKS[word]}, words[place + (2 if pair else 1) :]
+            if kinds == {"what"}:
+                stems = set(map(stem, rest))
+                kinds |= {kind for kind, nouns in STAND_INS.items() if nouns & stems}
+                kinds |= {"how"} if ("do", "to") in pairwise(rest) else set()
+            return _shared(frozenset(kinds)), words[:place] + _with_later_asks(rest)
+        opening = word in _STOPS or (opening and word in _LEADING)
+    if any(
+        last in _STOPS and word in english.AUXILIARIES for last, word in pairwise([".", *words])
+    ):
+        return _shared(frozenset({"whether"})), _with_later_asks(words)
+    # A wh-word late in the sentence; or else a command, or a few key words.
+    late = [english.ASKS[word] for word in words if word in _WH_WORDS]
+    return _shared(frozenset(late or ["what", "whether", "how"])), words
+
+
+def _with_later_asks(words: list[str]) -> list[str]:
+    """The words, with the wh-word of any further question ("and why?") made a topic."""
+    return [
+        f"{word}?" if word in _WH_WORDS and (last in _STOPS or last == "and") else word
+        for last, word in pairwise(["", *words])
+    ]
 
 
 @cache
-def _grammar_words(language: str) -> frozenset[str]:
-    return frozenset(chain.from_iterable(grammar_of(language).values()))
+def _shared(words: frozenset[str]) -> frozenset[str]:
+    """One object for each set, since few sets occur and a bank may have a million questions."""
+    return words
+
+
+STAND_INS = {kind: frozenset(map(stem, nouns)) for kind, nouns in english.STAND_INS.items()}

@@ -1,28 +1,32 @@
 """Reply from the user's own bank of questions and answers."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from corpora.columns import ANSWER
 from corpora.labels import first_few, label_key
 from corpora.options import ReadOptions
+from featurizers.text import has_words
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import DataWarning, InputError
 from interview_qa.inputs import as_list, as_texts, index_of
-from interview_qa.labelling.wording import Wording
+from interview_qa.labelling.doubt import given_labels
+from interview_qa.labelling.matching import Matcher
 from interview_qa.prediction import Prediction
 from interview_qa.routing.guidance import Guidance, guide
 from interview_qa.routing.router import Router
 from interview_qa.storage.container import Location
+from interview_qa.training.copies import fingerprints
 
-_CLOSE = 0.7
-_SAME_CATEGORY_BONUS = 0.15
+_SAME_CATEGORY_BONUS = 0.05
 
 
 @dataclass(frozen=True)
 class Answer:
+    """A stored answer, the question that it was stored under, and how alike the two are, to 1."""
+
     text: str
     matched_question: str
     similarity: float
@@ -32,7 +36,11 @@ class Answer:
 
 
 class AnswerBank:
-    """Finds the stored question that shares most of a question's words, weighted by rarity."""
+    """Finds the stored question that asks the same as a new one.
+
+    It matches by meaning if the categorizer has an encoder, and else by words. Where several stored
+    questions match, those labelled with the predicted category are preferred.
+    """
 
     def __init__(
         self,
@@ -42,31 +50,26 @@ class AnswerBank:
         categories: Iterable[object] | None = None,
     ) -> None:
         self.categorizer = categorizer
-        self._questions, self._answers = as_texts(as_list(questions)), as_texts(as_list(answers))
-        given = [""] * len(self._answers) if categories is None else as_texts(as_list(categories))
-        if not len(self._questions) == len(self._answers) == len(given):
+        texts, replies = as_texts(as_list(questions)), as_texts(as_list(answers))
+        given = [None] * len(texts) if categories is None else as_list(categories)
+        if not len(texts) == len(replies) == len(given):
             raise InputError("Questions, answers and categories must be equally many.")
-        known = {label_key(name): name for name in categorizer.categories}
-        self._categories = [
-            known.get(label_key(label), prediction.category)
-            for label, prediction in zip(
-                given, categorizer.predictions(self._questions), strict=True
-            )
-        ]
-        self._wordings = [Wording.of(question, categorizer) for question in self._questions]
-        self._rows_with: dict[str, list[int]] = defaultdict(list)
-        unusable = []
-        for row, (wording, answer) in enumerate(zip(self._wordings, self._answers, strict=True)):
-            if not (wording.shares and answer.strip()):
-                unusable.append(row if (index := index_of(questions)) is None else index[row])
-                continue
-            for stem in wording.shares:
-                self._rows_with[stem].append(row)
-        if not self._rows_with:
+        usable = [has_words(q) and bool(a.strip()) for q, a in zip(texts, replies, strict=True)]
+        if not any(usable):
             raise InputError("No row has both a question and an answer.")
-        if unusable:
+        if not all(usable):
+            names = range(len(texts)) if (index := index_of(questions)) is None else index
+            unusable = [name for name, kept in zip(names, usable, strict=True) if not kept]
             message = f"Left out for lack of a question or an answer: {first_few(unusable, 'row')}."
             warnings.warn(message, DataWarning, stacklevel=2)
+        self._questions, self._answers, self._labels = texts, replies, given_labels(given)
+        copies: dict[int, list[int]] = {}
+        for row, fingerprint in enumerate(fingerprints(texts).tolist()):
+            if usable[row]:
+                copies.setdefault(fingerprint, []).append(row)
+        self._copies = list(copies.values())
+        distinct = [texts[rows[0]] for rows in self._copies]
+        self._matcher = Matcher(distinct, categorizer.encoder, categorizer.language)
 
     @classmethod
     def read(
@@ -75,9 +78,12 @@ class AnswerBank:
         source: Location,
         *,
         answer_column: str | None = None,
-        **read_options: str | None,
+        **read_options: Any,
     ) -> "AnswerBank":
-        """From any file that `read_corpus` reads, with the same options."""
+        """From a table with a column of answers, or a guide with answers beneath its questions.
+
+        The options are those of `read_corpus`.
+        """
         from corpora.reader import read_table
 
         table = read_table(source, ReadOptions(**read_options))
@@ -85,35 +91,25 @@ class AnswerBank:
         return cls(categorizer, table.questions(), table.column(ANSWER, answer_column), categories)
 
     def find(self, prediction: Prediction) -> Answer | None:
+        """The answer to the prediction's question, if one is stored."""
         if prediction.abstain_reason == "too_long":
             return None
-        asked = Wording.of(prediction.question, self.categorizer)
-        category = None if prediction.abstain_reason else prediction.category
-        best, best_rank = None, _CLOSE
-        for row in self._candidates(asked):
-            question, stored = self._questions[row], self._wordings[row]
-            if not (similarity := asked.similarity(stored)):
-                continue
-            same_category = self._categories[row] == category
-            same_words = asked.shares.keys() == stored.shares.keys()
-            identical = question == prediction.question
-            rank = similarity + _SAME_CATEGORY_BONUS * same_category + same_words + identical
-            if rank > best_rank:
-                best_rank = rank
-                best = Answer(self._answers[row].strip(), question, round(similarity, 3))
-        return best
+        matches = self._matcher.matches(prediction.question)
+        found = {row: value for one, value in sorted(matches.items()) for row in self._copies[one]}
+        if not found:
+            return None
+        category = "" if prediction.abstain_reason else label_key(prediction.category or "")
+
+        def rank(row: int) -> tuple[bool, float]:
+            bonus = _SAME_CATEGORY_BONUS * (category in self._labels.get(row, ()))
+            return self._questions[row] == prediction.question, found[row] + bonus
+
+        best = max(found, key=rank)
+        return Answer(self._answers[best].strip(), self._questions[best], round(found[best], 3))
 
     def __call__(self, prediction: Prediction) -> Answer | Guidance:
         """As a handler: the closest answer, or else the category's guidance."""
         return self.find(prediction) or guide(prediction)
-
-    def _candidates(self, asked: Wording) -> list[int]:
-        """The rows that hold enough of the question's words to be close."""
-        shared: dict[int, float] = defaultdict(float)
-        for stem, share in asked.shares.items():
-            for row in self._rows_with.get(stem, ()):
-                shared[row] += share
-        return [row for row, share in shared.items() if share + _SAME_CATEGORY_BONUS >= _CLOSE]
 
 
 def answering_router(bank: AnswerBank) -> Router:
