@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from corpora.labels import label_key
 from featurizers.engine.kernels import Ints
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import MissingExtraError
-from interview_qa.evaluation.protocol import LearningAlgo, Task, labels_of
+from interview_qa.evaluation.protocol import LearningAlgo, Task, context_of, labels_of, names_of
+from interview_qa.evaluation.verdicts import chosen_in, listed
 from interview_qa.perceptron.learning import Settings, train_weights
 
 _FOR_VECTORS = Settings(iterations=50, margin=10, average=True, shuffle=True)
@@ -47,15 +47,18 @@ class PerceptronAlgo(_VectorAlgo):
         return _VectorPerceptron(x, labels_of(train), train.n_classes, self.settings, self.seed)
 
     def best_model_question_classification(self, train: Task, valid: Task | None) -> Categorizer:
-        labels = [train.categories[label] for label in train.y]
+        labels = names_of(train)
         return Categorizer.train(train.questions, labels, seed=self.seed, **self.train_options)
 
-    def predict_question_classification(self, model: Categorizer, task: Task) -> Ints:
-        """A category that the task lacks is -1."""
-        labels = {label_key(str(name)): label for label, name in enumerate(task.categories)}
-        guesses = model.classify_many(task.questions)["predicted_category"]
-        numbers = {name: labels.get(label_key(name), -1) for name in model.categories}
-        return np.asarray(guesses.map(numbers).fillna(-1), np.int64)
+    def predict_question_classification(self, model: Categorizer, task: Task) -> Any:
+        """A category that the task lacks is -1, or in a multi-label task has no column."""
+        guesses = model.classify_many(task.questions, **context_of(task))
+        spelt = list(map(model.find_category, task.categories))
+        if np.ndim(task.y) == 2:
+            chosen = (set(listed(names)) for names in chosen_in(guesses))
+            return [[name in names for name in spelt] for names in chosen]
+        numbers = {name: label for label, name in enumerate(spelt) if name is not None}
+        return guesses["predicted_category"].map(numbers).fillna(-1)
 
 
 class FixedModelAlgo(PerceptronAlgo):
@@ -103,12 +106,15 @@ class _VectorPerceptron:
             spread = spread + 0.1 * spread.mean() + 1e-12
             x = (x - mean) / spread
         matrix = sparse.csr_array(x, dtype=np.float32)
-        weights, bias = train_weights(matrix, y, n_classes, settings, seed=seed)
+        self.multi_label = y.ndim == 2
+        targets: Any = y.astype(bool) if self.multi_label else y
+        weights, bias = train_weights(matrix, targets, n_classes, settings, seed=seed)
         self.weights = weights.dense() / spread[:, None]
         self.bias = bias - mean @ self.weights
 
     def predict(self, x: Any) -> Any:
-        return np.asarray(x @ self.weights + self.bias).argmax(axis=1)
+        scores = np.asarray(x @ self.weights + self.bias)
+        return scores > 0 if self.multi_label else scores.argmax(axis=1)
 
 
 def _vectors(task: Task) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 
 from featurizers.engine.kernels import Ints
 from interview_qa.errors import InputError
-from interview_qa.inputs import index_of
+from interview_qa.inputs import as_list, index_of, one_for_each
 from interview_qa.training.training_set import LabelledRows
 
 Algo = TypeVar("Algo")
@@ -28,25 +28,40 @@ class Task(SimpleNamespace):
 
 
 def question_task(
-    questions: Iterable[object], categories: Iterable[object], name: str | None = None
+    questions: Iterable[object],
+    categories: Iterable[object],
+    name: str | None = None,
+    *,
+    asked_by: object = None,
+    groups: object = None,
 ) -> Task:
-    """A `question_classification` task. Its `rows` say where each question came from."""
-    labelled = LabelledRows.of(questions, categories)
-    texts, y, names, kept = labelled.questions, labelled.y, labelled.categories, labelled.positions
-    index = index_of(questions)
+    """A `question_classification` task. Its `rows` say where each question came from.
+
+    Lists of categories make `y` a matrix of flags, with a column for each category. `asked_by` and
+    `groups` are as in `classify_many`, and reach the model only when it is tested.
+    """
+    values, index = as_list(questions), index_of(questions)
+    labelled = LabelledRows.of(values if index is None else questions, categories)
+    kept = labelled.positions
+    context = {
+        argument: list(map(one_for_each(given, len(values), argument).__getitem__, kept))
+        for argument, given in {"asked_by": asked_by, "groups": groups}.items()
+        if given is not None
+    }
     return Task(
         "question_classification",
         name,
-        questions=texts,
-        y=y,
-        n_classes=len(names),
-        categories=names,
+        questions=labelled.questions,
+        y=labelled.y,
+        n_classes=len(labelled.categories),
+        categories=labelled.categories,
         rows=kept if index is None else index[kept].tolist(),
+        **context,
     )
 
 
 def labels_of(task: Task) -> Ints:
-    """The labels of a task's active rows."""
+    """The labels of a task's active rows: a number each, or a row of 0 and 1 each."""
     if hasattr(task, "idxs"):
         return np.asarray(np.asarray(task.all_labels)[task.idxs], np.int64)
     if not hasattr(task, "y"):
@@ -74,6 +89,7 @@ class View(ABC):
         """Each training task and its test task."""
 
     def protocol(self, algo: Algo) -> Algo:
+        """Have the algorithm train and measure on each split, and return it."""
         learner: Any = algo  # anything with these two methods will do
         for train, test in self.splits():
             learner.loss(learner.best_model(train, valid=None), test)
@@ -82,6 +98,8 @@ class View(ABC):
 
 @dataclass(frozen=True)
 class Result:
+    """What a model predicted for a test task, in the shape of its labels."""
+
     task: Task
     model: Any
     predicted: Ints
@@ -99,17 +117,19 @@ class LearningAlgo:
         self.results: list[Result] = []
 
     def best_model(self, train: Task, valid: Task | None = None) -> Any:
+        """A model trained on the task."""
         return self._method("best_model", train)(train, valid)
 
     def loss(self, model: Any, task: Task) -> float:
-        """The error rate."""
+        """The share of rows that are not wholly right."""
         predicted = np.asarray(self._method("predict", task)(model, task), np.int64)
-        loss = float(np.mean(predicted != labels_of(task)))
+        loss = float((predicted != labels_of(task)).reshape(len(predicted), -1).any(axis=1).mean())
         self.results.append(Result(task, model, predicted, loss))
         return loss
 
     @property
     def losses(self) -> list[float]:
+        """The loss on each test task so far."""
         return [result.loss for result in self.results]
 
     def _method(self, verb: str, task: Task) -> Any:

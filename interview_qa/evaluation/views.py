@@ -12,10 +12,13 @@ from interview_qa.errors import InputError
 from interview_qa.evaluation.protocol import Task, View, labels_of
 from interview_qa.perceptron.splits import assign_folds, hold_out
 from interview_qa.training.copies import fingerprints
+from interview_qa.training.training_set import strata_of
 
 
 @dataclass(frozen=True)
 class TrainTest(View):
+    """A split that is already made."""
+
     train: Task
     test: Task
 
@@ -25,15 +28,17 @@ class TrainTest(View):
 
 @dataclass(frozen=True)
 class HoldOut(View):
+    """One split, with about `test_share` of the rows to test on."""
+
     task: Task
     test_share: float = 0.25
     seed: int = 0
 
     def splits(self) -> Iterator[tuple[Task, Task]]:
         if not 0 < self.test_share < 1:
-            raise InputError(f"test_share lies between 0 and 1, but got {self.test_share}.")
+            raise InputError(f"`test_share` lies between 0 and 1, but got {self.test_share}.")
         held = hold_out(
-            labels_of(self.task), self.test_share, groups=_copies(self.task), seed=self.seed
+            _strata(self.task), self.test_share, groups=_copies(self.task), seed=self.seed
         )
         _require_any(held)
         yield _subset(self.task, ~held, "train"), _subset(self.task, held, "test")
@@ -50,9 +55,7 @@ class KFold(View):
     def splits(self) -> Iterator[tuple[Task, Task]]:
         if self.k < 2:
             raise InputError(f"Cross-validation needs at least 2 folds, but got {self.k}.")
-        folds = assign_folds(
-            labels_of(self.task), self.k, groups=_copies(self.task), seed=self.seed
-        )
+        folds = assign_folds(_strata(self.task), self.k, groups=_copies(self.task), seed=self.seed)
         _require_any(folds >= 0)
         for fold in range(folds.max() + 1):
             name = f"fold {fold + 1}"
@@ -73,9 +76,21 @@ class LearningCurve(View):
             raise InputError(f"Shares are above 0 and at most 1, but got {self.shares}.")
         ((train, test),) = HoldOut(self.task, self.test_share, self.seed).splits()
         for share in self.shares:
-            unused = hold_out(labels_of(train), 1 - share, groups=_copies(train), seed=self.seed)
+            unused = hold_out(_strata(train), 1 - share, groups=_copies(train), seed=self.seed)
             name = f"{np.sum(~unused)} rows"
             yield _subset(train, ~unused, name), Task(**vars(test) | {"name": name})
+
+
+def _strata(task: Task) -> Ints:
+    """With several labels a row, its rarest. A row that no label depends on can go anywhere."""
+    y, copies = labels_of(task), _copies(task)
+    if y.ndim == 1:
+        return y
+    strata = strata_of(y.astype(bool))
+    distinct = np.arange(len(y)) if copies is None else np.unique(copies, return_index=True)[1]
+    sizes = np.bincount(strata[distinct], minlength=y.shape[1] + 1)
+    is_needed = y[:, y[distinct].sum(axis=0) == 1].any(axis=1)
+    return np.where((sizes[strata] == 1) & ~is_needed, sizes.argmax(), strata)
 
 
 def _copies(task: Task) -> Ints | None:
