@@ -7,6 +7,7 @@ from interview_qa.labelling import english
 from interview_qa.labelling.wording import STAND_INS, Wording, stem
 
 _UNORDERED = frozenset(map(stem, ["and", "or", "a", "an", "the", *english.AUXILIARIES]))
+_TURNING = frozenset(map(stem, english.TURNING_PREPOSITIONS))
 _ONE_WAY = frozenset({"to", "over", "than"})
 
 
@@ -28,7 +29,7 @@ def own_topics(one: Wording, other: Wording) -> frozenset[str]:
 
 def differ(one: Wording, other: Wording) -> bool:
     """Whether a wh-word, speaker, negation, number, operator or name changes, or a word turns."""
-    if one.formula != other.formula or one.turns != other.turns:
+    if one.turns != other.turns or _formula(one, other) != _formula(other, one):
         return True
     if one.speaker and other.speaker and one.speaker != other.speaker:
         return True
@@ -47,10 +48,16 @@ def differ(one: Wording, other: Wording) -> bool:
     # With the same topics, only the small words and the order can make a difference.
     return (
         {one.past, other.past} == {True, False}
+        or not _TURNING.isdisjoint(words ^ other_words)
         or not _OPPOSITE_SMALL_WORDS.isdisjoint(changes)
         or _mirrored(one, other, words - _UNORDERED, words)
         or _role_of_you(one) * _role_of_you(other) < 0
     )
+
+
+def _formula(one: Wording, other: Wording) -> list[str]:
+    """A number may be part of a name, as where the other question has "Form-16" for "form 16"."""
+    return [mark for mark in one.formula if mark not in other.names]
 
 
 def _what_for_how(one: Wording, other: Wording) -> bool:

@@ -58,13 +58,13 @@ TURNS = _by_word(
     {
         "not": """not never no without nobody nothing none neither unable nicht nie ohne kein keine
             keinen nunca pas jamais non niet não""",
-        "against": "against hate dislike",
+        "hate": "hate dislike",
         "lost": "lost denied refused",
         "least": "least",
-        "before": "before",
-        "after": "after",
     }
 )
+# These do so only if the rest stays as it is.
+TURNING_PREPOSITIONS = _set("before after against")
 _NUMBERS = """two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty
     fifty hundred thousand million"""
 _VALUES = (*range(2, 13), 15, 20, 30, 40, 50, 100, 1000, 10**6)
@@ -84,5 +84,5 @@ OPPOSITES = """strength/weakness success,succeed/fail,failure best/worst more/le
     first/last maximum,max,largest,highest/minimum,min,smallest,lowest high/low easy/hard,difficult
     early/late long/short open/close buy/sell borrow/lend win/lose give,gave,send/receive hire/fire
     add/remove,delete start/stop join/leave,quit public/private weekend/weekday inner/outer
-    accept,approve/reject,decline men,man,husband/women,woman,wife"""
+    before/after accept,approve/reject,decline men,man,husband/women,woman,wife"""
 OPPOSITE_SMALL_WORDS = "to/from and/or on/off in/out up/down over/under"

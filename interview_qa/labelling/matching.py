@@ -24,9 +24,9 @@ _MOST_PROPOSED = 16  # for one set of topics
 _STAND_INS = frozenset().union(*STAND_INS.values())
 
 # By meaning, the limits are distances: 1 less the cosine.
-_FARTHEST = 0.25
-_FOR_ONE_WORD, _FOR_SEVERAL = 0.22, 0.35  # times the share of topics that changed
-_OF_THE_CROWD, _CROWD_RANK, _CLOSE_IN_ANY_CROWD = 0.55, 5, 0.08
+_FARTHEST = 0.35
+_IF_EDITED, _IF_RECAST = 0.22, 0.4  # times the share of topics that changed
+_OF_THE_CROWD, _CROWD_RANK, _CLOSE_IN_ANY_CROWD = 0.45, 5, 0.06
 _NEIGHBOURS = 10
 _LONGEST_READ = 400  # characters; the encoder sees only the start of a longer text
 
@@ -91,11 +91,29 @@ class Matcher:
             row: min(cosine, 1)
             for row, cosine in near.items()
             if 1 - cosine <= reach
-            and 1 - cosine <= _allowance(asked, self.wordings[row])
+            and 1 - cosine <= self._allowance(asked, self.wordings[row])
             and self._legible(question)
             and self._legible(self._questions[row])
             and not differ(asked, self.wordings[row])
         }
+
+    def _allowance(self, one: Wording, other: Wording) -> float:
+        """How far apart two rewordings may lie.
+
+        Shared words pull any two questions together, so the more they share, the closer they must
+        be. Swapping one word, or only adding some, is the usual way to ask something else.
+        """
+        fewer, changed = sorted([len(own_topics(one, other)), len(own_topics(other, one))])
+        if not changed:
+            return _FARTHEST if one.topics else -1
+        # The bank's own subject is left out, since the crowd allows for that.
+        shared = math.fsum(
+            1 - max(self._frequencies[topic] - 2, 0) / len(self.wordings)
+            for topic in one.topics & other.topics
+            if topic.isalpha()
+        )
+        share = changed / (changed + shared)
+        return _IF_EDITED * share if changed == 1 or not fewer else _IF_RECAST * share**0.7
 
     def _legible(self, question: str) -> bool:
         """To an English encoder, all text in a script that it lacks looks alike."""
@@ -137,15 +155,3 @@ class Matcher:
 
 def _key(topics: frozenset[str]) -> int:
     return sum(map(hash, topics - _STAND_INS))
-
-
-def _allowance(one: Wording, other: Wording) -> float:
-    """How far apart two rewordings may lie.
-
-    Shared words pull any two questions together, so the more they share, the closer they must be.
-    """
-    changed = max(len(own_topics(one, other)), len(own_topics(other, one)))
-    if not changed:
-        return _FARTHEST if one.topics else -1
-    share = changed / (changed + len(one.topics & other.topics))
-    return _FOR_ONE_WORD * share if changed == 1 else _FOR_SEVERAL * math.pow(share, 0.7)

@@ -30,7 +30,7 @@ _ENDING = re.compile(r"(?<=\w{3})(at(ion|ed?|ing)|i?ed|ing|i?e|y)$")
 _STOPS = frozenset(".?!:;,¿¡。、")
 _BRACKETS = frozenset("()[]{}")
 _WH_WORDS = frozenset(grammar_of("en")["wh"])
-SMALL_WORDS = _WH_WORDS.union(grammar_of("en")["function"], ["of"], english.FILLERS)
+SMALL_WORDS = _WH_WORDS.union(grammar_of("en")["function"], ["of", "against"], english.FILLERS)
 _LEADING = SMALL_WORDS - english.AUXILIARIES
 
 
@@ -91,7 +91,9 @@ def _read(question: str) -> tuple[list[str], list[str], tuple[str, ...]]:
     for token in _TOKEN.findall(text):
         word = token.casefold()
         word = "usa" if token == "US" and has_case else english.SPELLINGS.get(word, word)
-        if not word[0].isalpha():
+        if token.isdigit() and names and names[-1:] == words[-1:]:  # "Python 3"
+            names.append(word)
+        elif not word[0].isalpha():
             if word not in _STOPS:
                 formula.append(word)
             if word in _BRACKETS:
