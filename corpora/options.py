@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from corpora.errors import TooManyRowsError
+
 NO_COLUMN = "none"  # as `category_column`: the file has no categories, whatever its header says
+NO_SEPARATOR = "none"  # as `label_separator`: each cell is one label, whatever it looks like
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +31,11 @@ class ReadOptions:
     def interviewers(self) -> list[str]:
         """The named interviewers, whether one or several were given."""
         return _listed(self.interviewer)
+
+    def check_rows(self, count: int) -> None:
+        """Refuse a file once it is known to have this many rows, if that is too many."""
+        if self.max_rows is not None and count > self.max_rows:
+            raise TooManyRowsError(f"it has more than {self.max_rows:,} rows. Split it.")
 
 
 def _listed(names: str | Sequence[str] | None) -> list[str]:

@@ -1,91 +1,182 @@
-"""A file's or standard input's bytes, and their text."""
+"""A file's or standard input's bytes and text, whole or a piece at a time."""
 
+import codecs
 import gzip
 import io
-import math
-import sys
+import tempfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain, pairwise
 from pathlib import Path
-
-import charset_normalizer
+from typing import IO
 
 from corpora.errors import CorpusError
 from corpora.options import ReadOptions
 
 STANDARD_INPUT = "-"
+PIECE = 2 << 20  # bytes; what a format that streams makes one batch of
 
 _MAX_RATIO = 100
 _ALWAYS_ALLOWED = 32 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+_GZIP = b"\x1f\x8b"
 
 
 class Source:
-    """What a format reads: a file's bytes, unpacked if they were gzipped, and their text."""
+    """What a format reads. It may look at `head` and `opening`, and then read through once."""
 
-    def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
-        self.name, self.options = name, options
-        self.suffix = Path(name.lower().removesuffix(".gz")).suffix
-        self.data = gunzip(data)
-        self.head = self.data[: 1 << 20]
+    def __init__(self, file: IO[bytes], name: str, options: ReadOptions) -> None:
+        self.name, self.options, self.encoding = name, options, options.encoding
+        self.suffix = suffix_of(name)
+        self._file = file
+        self._is_plain = file.seekable() and file.tell() == 0
+        self._pieces = _pieces_of(file)
+        self.head = next(self._pieces, b"")
+        if self.head.startswith(_GZIP):
+            self._is_plain, self._pieces = False, _gunzip(_Packed(self.head, file))
+            self.head = next(self._pieces, b"")
+        self._pieces = chain([self.head], self._pieces)
+
+    @cached_property
+    def data(self) -> bytes:
+        """All the bytes, unpacked if they were gzipped."""
+        data = b"".join(self._pieces)
+        self._pieces = iter([data])  # for the text
+        return data
 
     @cached_property
     def text(self) -> str:
-        return decode(self.data, self.options.encoding)
+        """All the text."""
+        return "".join(self.texts())
 
-    @property
+    @cached_property
     def opening(self) -> str:
-        return self.text[: 1 << 20]
+        """The text's first piece, from which its layout can be told."""
+        return next(self._texts, "")
+
+    def texts(self) -> Iterator[str]:
+        """The text in pieces, each of whole lines."""
+        yield self.opening
+        yield from self._texts
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """The bytes as a file to jump about in. A pipe's go to a temporary one."""
+        if self._is_plain:
+            yield self._file
+            return
+        with tempfile.SpooledTemporaryFile(PIECE) as copy:
+            for piece in self._pieces:
+                copy.write(piece)
+            yield copy
+
+    @cached_property
+    def _texts(self) -> Iterator[str]:
+        decoder, lines, unfinished = None, 0, list[str]()
+        for piece, following in pairwise(chain(filter(None, self._pieces), [b""])):
+            # ASCII reads the same in every encoding, so the choice waits for something else.
+            if decoder is None and (self.encoding or not piece.isascii() or b"\0" in piece):
+                self.encoding = self.encoding or _detect(piece + following)
+                decoder = _decoder(self.encoding)
+            text = _decode(decoder, piece, lines, not following) if decoder else piece.decode()
+            text = text if unfinished else text.removeprefix("\ufeff")
+            lines += text.count("\n") or text.count("\r")
+            # A carriage return at the very end may be the first half of a line break.
+            end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1 if following else len(text)
+            if end or not following:
+                yield "".join([*unfinished, text[:end]])
+                unfinished = []
+            unfinished.append(text[end:])
 
 
-def read_bytes(source: str) -> bytes:
-    if source == STANDARD_INPUT:
-        return sys.stdin.buffer.read()
-    try:
-        return Path(source).read_bytes()
-    except FileNotFoundError as error:
-        raise CorpusError("there is no such file.") from error
-    except (OSError, ValueError) as error:
-        raise CorpusError(f"cannot read it: {getattr(error, 'strerror', error)}.") from error
+def suffix_of(name: str) -> str:
+    """In lower case, and before any ".gz"."""
+    return Path(name.lower().removesuffix(".gz")).suffix
 
 
 def unpacked_limit(packed_size: int) -> int:
+    """The most that a compressed file of this size may unpack to."""
     return max(_ALWAYS_ALLOWED, _MAX_RATIO * packed_size)
 
 
 def out_of_proportion() -> CorpusError:
+    """The refusal of a file that unpacks to more."""
     return CorpusError(
         f"it unpacks to over {_MAX_RATIO} times its size, which questions do not. If you trust it, "
         "save it as plain CSV."
     )
 
 
-def gunzip(data: bytes) -> bytes:
-    """Data that is not gzipped comes back as it is."""
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    limit = unpacked_limit(len(data))
-    try:
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise CorpusError(f"its gzip data is damaged ({error}).") from error
-    if len(unpacked) > limit:
-        raise out_of_proportion()
-    return unpacked
-
-
-def decode(data: bytes, encoding: str | None) -> str:
-    if encoding:
+def _pieces_of(file: IO[bytes]) -> Iterator[bytes]:
+    is_more = True
+    while is_more:  # a terminal that is asked again would wait for a second end of input
         try:
-            # Through UTF-8, which refuses the half characters that some codecs let by.
-            return data.decode(encoding).encode().decode("utf-8-sig")
-        except (LookupError, ValueError) as error:
-            raise CorpusError(f"cannot read it as {encoding}: {error}. See --encoding.") from error
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    # Valid UTF-8 is never an accident, however untidy its emoji look to the ranking.
-    text = str(max(matches, key=lambda match: match.encoding == "utf_8", default="\0"))
-    if text.count("\0") > len(text) / 4:
-        raise CorpusError("it is not text in a known encoding. If it is text, set --encoding.")
+            piece = file.read(PIECE)
+        except OSError as error:
+            raise CorpusError(f"cannot read it: {error.strerror}.") from error
+        yield piece
+        is_more = len(piece) == PIECE
+
+
+class _Packed(io.RawIOBase):
+    """A file whose start has been read already, and a count of the bytes taken from it."""
+
+    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
+        self._start, self._rest, self.taken = io.BytesIO(start), rest, 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._start.read(size) or self._rest.read(size)
+        self.taken += len(data)
+        return data
+
+
+def _gunzip(packed: _Packed) -> Iterator[bytes]:
+    with gzip.GzipFile(fileobj=packed, mode="rb") as file:
+        try:
+            while piece := file.read(PIECE):
+                if file.tell() > unpacked_limit(packed.taken):
+                    raise out_of_proportion()
+                yield piece
+        except (OSError, EOFError, zlib.error) as error:
+            raise CorpusError(f"its gzip data is damaged ({error}).") from error
+
+
+def _detect(data: bytes) -> str:
+    # One stray byte must not turn the rest of a UTF-8 file into another alphabet.
+    text = data.decode(errors="replace")
+    strays, others = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    if strays <= others / 2 and text.count("\0") <= len(text) / 4:
+        return "utf-8"
+
+    import chardet
+
+    era = chardet.EncodingEra  # with DOS's code pages on offer, "résumé" is misread
+    eras = era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC
+    if found := chardet.detect(data, encoding_era=eras, prefer_superset=True, max_bytes=len(data))[
+        "encoding"
+    ]:
+        return found
+    raise CorpusError("it is not text in a known encoding. If it is text, set `encoding`.")
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text, such as zlib
+        return codecs.getincrementaldecoder(encoding)()
+    except (LookupError, ValueError) as error:
+        raise CorpusError(f"the `encoding` {encoding!r} is not known.") from error
+
+
+def _decode(decoder: codecs.IncrementalDecoder, piece: bytes, lines: int, is_last: bool) -> str:
+    try:
+        text = decoder.decode(piece, is_last)
+        text.encode()  # refuses the half characters that some codecs let by
+    except UnicodeDecodeError as error:
+        line = lines + len((error.object[: error.start] + b".").splitlines())
+        raise CorpusError(
+            f"line {line} is not {error.encoding} text. Mend it, or set `encoding`."
+        ) from error
+    except ValueError as error:
+        raise CorpusError(f"it is not text in that `encoding`: {error}.") from error
     return text

@@ -1,8 +1,10 @@
 """A file's rows, as they came."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,9 @@ import pyarrow as pa
 
 from corpora.cells import cell_text
 from corpora.columns import CATEGORY, QUESTION, Role, distinct_names
-from corpora.errors import CorpusError
+from corpora.errors import CorpusError, naming
 from corpora.labels import unify_spellings
+from corpora.meaning.labelling import Labels, labels_in, note_disowned, refuse_joined, verdicts_in
 from corpora.options import ReadOptions
 
 # An Arrow array; or a list where the cells have their own types, as in a sheet or JSON.
@@ -30,6 +33,7 @@ class Layout:
     header_row: int | None = None  # from 1; None if the columns' names are ours
     positions: Sequence[int] = ()  # of the columns in the sheet, from 1
     metadata: Mapping[bytes, bytes] = field(default_factory=dict)  # Parquet's, with pandas' index
+    label_names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by column of numbers
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Table:
     passed_over: Sequence[tuple[str, str]] = ()  # the place and text of what was not read
     groups: Sequence[str] | None = None  # for each row, the questions that it belongs with
     asked_by: Sequence[str | None] | None = None  # for each row: "interviewer" or "candidate"
+    guessed: Mapping[str, Sequence[int]] = field(default_factory=dict)  # columns, by role's noun
 
     @classmethod
     def of_questions(cls, found: Iterable[tuple[int, str, str]]) -> "Table":
@@ -61,13 +66,25 @@ class Table:
 
     def questions(self) -> "pd.Series[str]":
         """Indexed by row number, as are the other columns."""
-        return self.column(QUESTION, self.options.question_column)
+        position = self.question_position()
+        with naming(self.source):
+            _require_text(self.header[position], self.columns[position])
+        return self._series(self._texts(position))
 
-    def categories(self) -> "pd.Series[str]":
-        return self.column(CATEGORY, self.options.category_column)
+    def categories(self) -> "pd.Series[Any]":
+        """Text, empty where a row is unlabelled. If any row has several: lists, and None.
+
+        A label that a model gave, or that an annotator rejected, is left out with a warning.
+        """
+        self._require(CATEGORY, self.options.category_column)
+        labels = self._labels()
+        if any(len(found or ()) > 1 for found in labels):
+            return pd.Series(labels, np.asarray(self.rows, np.int64), object)
+        return self._series(pd.array([found[0] if found else "" for found in labels], dtype="str"))
 
     def has_categories(self) -> bool:
-        return self._find(CATEGORY, self.options.category_column) is not None
+        """Whether there is a column of categories."""
+        return self.category_position() is not None
 
     def question_position(self) -> int:
         """Which of the columns holds the questions, from 0."""
@@ -78,24 +95,62 @@ class Table:
         return self._find(CATEGORY, self.options.category_column)
 
     def column(self, role: Role, chosen: str | None = None) -> "pd.Series[str]":
-        return pd.Series(self._texts(self._require(role, chosen)), np.asarray(self.rows, np.int64))
+        """The column that plays a role, such as `ANSWER`, as text."""
+        return self._series(self._texts(self._require(role, chosen)))
+
+    def named_cells(self, position: int) -> list[Any]:
+        """A column's cells, with the names that the file gives to numbered labels."""
+        with naming(self.source):
+            cells = values_of(self.columns[position])
+        names = self.layout.label_names.get(self.header[position])
+        if names is None:
+            return cells
+        by_number = {-1: None} | dict(enumerate(names))
+        return [
+            [by_number.get(n, n) for n in cell]
+            if isinstance(cell, list)
+            else by_number.get(cell, cell)
+            for cell in cells
+        ]
 
     def to_corpus(self) -> pd.DataFrame:
-        """Question, category and the other columns, all as text."""
-        question = self._require(QUESTION, self.options.question_column)
-        category = self._find(CATEGORY, self.options.category_column)
-        labels = [""] * len(self.rows) if category is None else self._texts(category).tolist()
-        corpus = {"question": self._texts(question), "category": unify_spellings(labels)}
+        """Question, category and the other columns. All are text, but for lists of labels."""
+        question, category = self.question_position(), self.category_position()
+        labels = [""] * len(self.rows) if category is None else self.categories().tolist()
+        corpus = {"question": self.questions().array, "category": _unified(labels)}
         others = [i for i in range(len(self.header)) if i not in (question, category)]
         names = distinct_names([self.header[i] for i in others], list(corpus))
         return pd.DataFrame(corpus | dict(zip(names, map(self._texts, others), strict=True)))
 
+    def _labels(self) -> list[Labels]:
+        separator = self.options.label_separator
+        cells = self.named_cells(self._require(CATEGORY, self.options.category_column))
+        disowned: dict[str, list[int]] = {}
+        for position, verdicts in enumerate(map(verdicts_in, self.header)):
+            said = self._texts(position).tolist() if verdicts else []
+            for n in [
+                n for n, cell in enumerate(said) if cell in verdicts and cells[n] is not None
+            ]:
+                disowned.setdefault(verdicts[said[n]], []).append(self.rows[n])
+                cells[n] = None
+        note_disowned(self.source, disowned)
+        with naming(self.source):
+            texts = dict.fromkeys(cell for cell in cells if isinstance(cell, str))
+            known = {text: labels_in(text, separator) for text in texts}
+            if separator is None:
+                refuse_joined(text for text in texts if known[text] == [text])
+            return [known[c] if isinstance(c, str) else labels_in(c, separator) for c in cells]
+
+    def _series(self, texts: Any) -> "pd.Series[str]":
+        return pd.Series(texts, np.asarray(self.rows, np.int64))
+
     def _texts(self, position: int) -> Any:
-        return pd.array(texts_of(self.columns[position]), dtype="str")
+        with naming(self.source):
+            return pd.array(texts_of(self.columns[position]), dtype="str")
 
     def _find(self, role: Role, chosen: str | None) -> int | None:
         with naming(self.source):
-            return role.find(self.header, chosen)
+            return role.find(self.header, chosen, self.guessed.get(role.noun))
 
     def _require(self, role: Role, chosen: str | None) -> int:
         position = self._find(role, chosen)
@@ -105,26 +160,52 @@ class Table:
         return position
 
 
-def values_of(column: Column) -> list[Any]:
+def _unified(labels: list[Any]) -> Any:
+    if all(isinstance(label, str) for label in labels):
+        return unify_spellings(labels)
+    spelt = iter(unify_spellings([label for found in labels for label in found or ()]))
+    lists = [found and list(dict.fromkeys(islice(spelt, len(found)))) for found in labels]
+    return pd.Series(lists, dtype=object)
+
+
+def _require_text(name: str, column: Column) -> None:
+    """Serialized JSON, or the bytes of a picture, is never a question."""
     if isinstance(column, list):
-        return column
-    return list(column.to_pylist())
+        is_text = not {list, dict} & set(map(type, column))
+    else:
+        is_text = not pa.types.is_nested(column.type)
+        if "binary" in str(column.type):
+            is_text = is_text and _as_text(column) is not None
+    if not is_text:
+        raise CorpusError(
+            f"its column {name!r} does not hold text. Set `question_column` to another, or to a "
+            "dotted path such as data.text."
+        )
+
+
+def values_of(column: Column) -> list[Any]:
+    """The column as a new list of Python values."""
+    try:
+        return list(column) if isinstance(column, list) else column.to_pylist()
+    except (OverflowError, ValueError) as error:
+        raise CorpusError(
+            f"a column of {column.type} holds a value out of range, such as a year past 9999."
+        ) from error
 
 
 def texts_of(column: Column) -> Column:
     """The column as an Arrow array of text, with missing cells empty."""
-    if not isinstance(column, list):
-        if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-            return column.cast(pa.large_string()).fill_null("")
-        column = column.to_pylist()
-    texts = column if set(map(type, column)) <= {str} else list(map(cell_text, column))
+    if not isinstance(column, list) and (texts := _as_text(column)) is not None:
+        return texts
+    cells = values_of(column)
+    texts = cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))
     return pa.array(texts, pa.large_string())
 
 
-@contextmanager
-def naming(source: str) -> Iterator[None]:
-    """Put the file's name before any complaint about it."""
-    try:
-        yield
-    except CorpusError as error:
-        raise CorpusError(f"{source}: {error}") from error
+def _as_text(column: Column) -> Column | None:
+    """Without a trip through Python, for the types that Arrow spells as `cell_text` does."""
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if re.fullmatch(r"(large_)?(string|binary)(_view)?|u?int\d+", str(kind)):
+        with suppress(pa.ArrowException):
+            return column.cast(pa.large_string()).fill_null("")
+    return None

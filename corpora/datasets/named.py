@@ -103,7 +103,7 @@ def read_named(name: str, split: str | None) -> Table:
     if download.part:
         pairs = json.loads(data)[download.part]
         return Table.of_questions((row, q, c) for row, (q, c) in enumerate(pairs, start=1))
-    return read_delimited(data.decode(), ",", ReadOptions())
+    return next(read_delimited([data.decode()], ",", ReadOptions()))
 
 
 def _read_interview(split: str) -> Table:

@@ -5,18 +5,20 @@ A module has `read(source)`, which yields tables or documents. It is imported on
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpora.errors import CorpusError
+from corpora.source import Source, suffix_of
 
 if TYPE_CHECKING:
     from corpora.blocks import Document
-    from corpora.source import Source
     from corpora.table import Table
 
-Test = Callable[["Source"], bool]
+Test = Callable[[Source], bool]
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,17 @@ class Format:
     suffixes: tuple[str, ...] = ()
     resembles: Test | None = None  # asked only if the name does not tell, as ".txt" does not
 
-    def read(self, source: "Source") -> Iterator["Table | Document"]:
+    def read(self, source: Source) -> Iterator["Table | Document"]:
         """The file's parts."""
         yield from import_module(f"{__name__}.{self.module}").read(source)
 
 
 def _starts(*signatures: bytes) -> Test:
     return lambda source: source.head.startswith(signatures)
+
+
+def _holds(pattern: bytes) -> Test:
+    return lambda source: re.search(pattern, source.head[:65536]) is not None
 
 
 def _opens(pattern: str) -> Test:
@@ -47,8 +53,12 @@ def _asks(module: str) -> Test:
 
 # Of two formats that pass the same kind of test, the earlier wins.
 FORMATS = (
-    Format("sheets", _starts(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), (".xlsx", ".xlsm", ".ods")),
+    Format(
+        "sheets", _starts(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), (".xlsx", ".xlsm", ".xlsb", ".ods")
+    ),
     Format("parquet", _starts(b"PAR1"), (".parquet",)),
+    Format("anki", _holds(rb"\A(\xef\xbb\xbf)?#(separator|html|\w+ column):")),
+    Format("rasa", _holds(rb"(?m)^(\xef\xbb\xbf)?## ?intent: ?\S+\s*\n[-*+] ")),
     Format("markdown", suffixes=(".md", ".markdown")),
     Format("yaml", None, (".yml", ".yaml"), _opens(r"(?ms).*^nlu:\s*$")),
     Format("json", None, (".json", ".jsonl", ".ndjson"), _opens(r'\s*(\{\s*"|\[\s*[\["{])')),
@@ -60,13 +70,25 @@ FORMATS = (
     Format("delimited", None, (".csv", ".tsv"), _asks("delimited")),
     Format("lines", resembles=lambda source: True),
 )
-_UNREADABLE = _starts(b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x7fELF", b"{\\rtf", b"SQLite format")
+_UNREADABLE = _starts(b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x7fELF", b"SQLite format")
 
 
-def format_of(source: "Source") -> Format:
+def format_of(source: Source) -> Format:
     """The format follows from the content, and where that cannot tell, from the name."""
     signed = next((kind for kind in FORMATS if kind.signed and kind.signed(source)), None)
+    if _starts(b"{\\rtf")(source) or source.suffix in (".doc", ".odt", ".pages"):
+        raise CorpusError("it is not a kind of document that can be read. Save it as .docx.")
     if not signed and _UNREADABLE(source):
         raise CorpusError("it is not a kind of file that holds a list of questions.")
     named = next((kind for kind in FORMATS if source.suffix in kind.suffixes), None)
     return signed or named or next(k for k in FORMATS if k.resembles and k.resembles(source))
+
+
+def is_known(path: Path) -> bool:
+    """Whether a file that was met in a folder is of a kind that may hold questions."""
+    suffixes = {".txt", ".xls", ".label", *(suffix for kind in FORMATS for suffix in kind.suffixes)}
+    if not path.is_file() or suffix_of(path.name) in suffixes:
+        return path.is_file()
+    with suppress(OSError), path.open("rb") as file:  # Hive gives its files no suffix
+        return file.read(4) == b"PAR1"
+    return False

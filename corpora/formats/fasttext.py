@@ -1,28 +1,21 @@
-"""fastText's lines: `__label__name question`."""
+"""fastText's lines: `__label__name question`, with any number of labels."""
 
 import re
 from collections.abc import Iterator
 
-from corpora.errors import CorpusError
 from corpora.formats.lines import numbered_lines
-from corpora.labels import first_few
 from corpora.source import Source
-from corpora.table import Table
+from corpora.table import Table, texts_of
 
-FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 
 def read(source: Source) -> Iterator[Table]:
-    yield read_fasttext(source.text)
-
-
-def read_fasttext(text: str) -> Table:
-    rows = []
-    for number, line in numbered_lines(text):
-        labels = FASTTEXT_LABEL.findall(line)
-        if len(set(labels)) > 1:
-            raise CorpusError(
-                f"line {number} has the labels {first_few(labels)}, but only one can be used."
-            )
-        rows.append((number, FASTTEXT_LABEL.sub("", line).strip(), "".join(labels[:1])))
-    return Table.of_questions(rows)
+    """If any line has several labels, the categories are lists."""
+    lines = numbered_lines(source.text)
+    source.options.check_rows(len(lines))
+    questions = texts_of([_LABEL.sub("", line).strip() for _, line in lines])
+    labels = [list(dict.fromkeys(_LABEL.findall(line))) for _, line in lines]
+    is_single = all(len(found) < 2 for found in labels)
+    categories = texts_of(list(map("".join, labels))) if is_single else labels
+    yield Table(["question", "category"], [questions, categories], [number for number, _ in lines])

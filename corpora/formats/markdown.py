@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from corpora.errors import CorpusWarning
+from corpora.formats.grid import table_of_grid
 from corpora.formats.lines import MARKER, without_marker
-from corpora.formats.sheets import table_of_grid
-from corpora.header import named_header
 from corpora.labels import first_few
+from corpora.meaning.header import named_header
 from corpora.options import ReadOptions
 from corpora.source import Source
 from corpora.table import Table

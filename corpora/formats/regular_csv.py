@@ -3,8 +3,8 @@
 It is several times as fast as Python's, but counts no lines, and drops stray quotes in silence.
 """
 
+import codecs
 import functools
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,12 +17,11 @@ from corpora.table import Column
 
 def read_regular(
     data: bytes, delimiter: str, first_line: int, width: int
-) -> tuple[list[Column], Sequence[int]] | None:
-    """Columns and line numbers; None unless each line from that one on is blank or a whole row."""
-    above = re.match(rb"(?:[^\r\n]*+(?:\r\n?|\n)){%d}" % (first_line - 1), data)
-    if not (above and 0 < ord(delimiter) < 128):  # Arrow takes no other
+) -> tuple[list[Column], Sequence[int], int] | None:
+    """Columns, their lines' numbers and the next one. None unless each line is blank or a row."""
+    if not 0 < ord(delimiter) < 128 or data.startswith(codecs.BOM_UTF8):  # Arrow would drop that
         return None
-    body = pa.py_buffer(data)[above.end() :]
+    body = pa.py_buffer(data)
     end = rf"\x{ord(delimiter):02x}\r\n"
     cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"{end}][^{end}]*)?'
     if not pc.match_substring_regex(_as_array(body), f"^{cell}(?:[{end}]{cell})*$")[0].as_py():
@@ -31,7 +30,7 @@ def read_regular(
     try:
         table = csv.read_csv(
             body,
-            csv.ReadOptions(column_names=names, use_threads=False),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
             csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
@@ -40,7 +39,7 @@ def read_regular(
     lengths = (pc.binary_length(pc.utf8_ltrim_whitespace(column)) for column in table.columns)
     filled = functools.reduce(pc.add, lengths).to_numpy() > 0
     kept = table if filled.all() else table.filter(filled)
-    return kept.columns, (np.flatnonzero(filled) + first_line).data
+    return kept.columns, (np.flatnonzero(filled) + first_line).data, first_line + len(table)
 
 
 def _as_array(buffer: pa.Buffer) -> pa.Array:

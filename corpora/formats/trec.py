@@ -12,10 +12,14 @@ TREC_LINE = re.compile(r"([A-Z]+):([a-z]+)\s+(\S.*)")
 
 
 def read(source: Source) -> Iterator[Table]:
+    """The category is the coarse label, and the column `fine` has the other."""
+    source.options.check_rows(source.text.count("\n") - source.text.count("\n\n"))
     yield read_trec(source.text)
 
 
 def read_trec(text: str, *, fine: bool = False) -> Table:
+    """With `fine`, the category is the whole label."""
+
     def rows() -> Iterator[tuple[int, str, str]]:
         for number, line in numbered_lines(text):
             match = TREC_LINE.fullmatch(line)

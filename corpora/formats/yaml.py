@@ -1,80 +1,136 @@
 """YAML: Rasa's NLU training data, or any of the shapes that JSON may have."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import yaml
 
 from corpora.errors import CorpusError
-from corpora.formats.records import MAX_DEPTH, TOO_DEEP, table_of_document
+from corpora.formats.nested.tables import table_of_value
+from corpora.formats.nested.values import MAX_DEPTH, TOO_DEEP, object_of
+from corpora.formats.rasa import examples_in, without_entity_marks
 from corpora.options import ReadOptions
 from corpora.source import Source
 from corpora.table import Table
 
-# This loader builds only strings, lists and dicts, so the label `no` stays "no".
-_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]+\)|\{[^{}]*\}|\[\s*\{[^\[\]]*\])")
+_PARSER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_EXPANSION = 10
+_MAX_VALUES_A_ROW = 20
+_NULLS = ("", "~")  # but not `null`, which is a label like any other
 
 
-def read_yaml(text: str, options: ReadOptions) -> Table:
+class _Text(str):
+    """A text that knows on which line it starts."""
+
+    line = 0
+
+
+def read(source: Source) -> Iterator[Table]:
+    """Every value is text, so that the label `no` stays "no"."""
+    text = source.text
+    is_rasa = "intent:" in text and "examples:" in text
     try:
-        _check_proportions(text)
-        root = yaml.compose(text, _LOADER)
-        if isinstance(nlu := _field(root, "nlu"), yaml.SequenceNode):
-            return Table.of_questions(row for item in nlu.value for row in _examples(item))
-        document = yaml.load(text, _LOADER) or []
+        documents = _documents(text, source.options, _Text if is_rasa else None)
     except (yaml.YAMLError, ValueError) as error:
         if isinstance(error, CorpusError):
             raise
         raise CorpusError(f"it is not valid YAML: {' '.join(str(error).split())}") from error
-    return table_of_document(document, options)
+    if is_rasa and (table := _rasa_table(documents)):
+        yield table
+        return
+    if is_rasa:
+        documents = _documents(text, source.options, None)
+    yield table_of_value(documents[0] if len(documents) == 1 else documents, source.options)
 
 
-def _examples(item: yaml.Node) -> Iterator[tuple[int, str, str]]:
-    intent, examples = _field(item, "intent"), _field(item, "examples")
-    if not isinstance(intent, yaml.ScalarNode) or examples is None:
-        return  # synonyms, regular expressions and lookup tables
-    if isinstance(examples, yaml.ScalarNode):
-        numbered = enumerate(examples.value.split("\n"), start=examples.start_mark.line + 2)
-        found = [(line, text.strip().removeprefix("-")) for line, text in numbered]
-    else:
-        nodes = [_field(node, "text") or node for node in examples.value]
-        if not all(isinstance(node, yaml.ScalarNode) for node in nodes):
-            raise CorpusError(f"the examples on line {examples.start_mark.line + 1} are not text.")
-        found = [(node.start_mark.line + 1, node.value) for node in nodes]
-    for line, text in found:
-        if text.strip():
-            yield line, _ENTITY.sub(r"\1", text.strip()), intent.value
+def _documents(text: str, options: ReadOptions, located: type[_Text] | None) -> list[Any]:
+    """Built straight from the parser's events, which is several times as fast as PyYAML's loader.
+
+    On the way it counts what the text would come to with its aliases written out.
+    """
+    items: list[Any] = []
+    opened: list[tuple[list[Any], str | None, int]] = []
+    anchors: dict[str | None, tuple[Any, int]] = {}
+    size, room = 0, _MAX_EXPANSION * len(text) + 10_000
+    for count, event in enumerate(iter(_PARSER(text).get_event, None)):
+        kind = type(event)
+        if kind is yaml.ScalarEvent:
+            value = event.value if event.style or event.value not in _NULLS else None
+            if located and value:
+                value = located(value)
+                value.line = event.start_mark.line + 1 + (event.style in ("|", ">"))
+            anchor, before = event.anchor, size
+            size += 1 + len(event.value)
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            opened.append((items, event.anchor, size))
+            items, size = [], size + 1
+            if len(opened) > MAX_DEPTH:
+                raise CorpusError(TOO_DEEP)
+            continue
+        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            value = items if kind is yaml.SequenceEndEvent else _mapping(items)
+            items, anchor, before = opened.pop()
+        elif kind is yaml.AliasEvent:
+            if event.anchor not in anchors:
+                raise ValueError(f"line {event.start_mark.line + 1} has an alias of nothing.")
+            (value, added), anchor, before = anchors[event.anchor], None, size
+            if (size := size + added) > room:
+                raise CorpusError(f"its aliases make it over {_MAX_EXPANSION} times as large.")
+        else:
+            continue
+        items.append(value)
+        if anchor:
+            anchors[anchor] = value, size - before
+        if not count % 4096:
+            options.check_rows(max(len(items) // 2, count // _MAX_VALUES_A_ROW))
+    return [item for item in items if item is not None]
 
 
-def _field(node: Any, name: str) -> Any:
-    pairs = node.value if isinstance(node, yaml.MappingNode) else []
-    return next((value for key, value in pairs if key.value == name), None)
+def _mapping(items: list[Any]) -> Any:
+    keys = items[::2]
+    if not all(isinstance(key, str) for key in keys):
+        if any(isinstance(key, list | dict) for key in keys):
+            raise ValueError("a key is a list or a mapping.")
+        keys = [key or "" for key in keys]
+    mapping = object_of(list(zip(keys, items[1::2], strict=True)))
+    if isinstance(mapping, dict) and isinstance(merged := mapping.get("<<"), dict):
+        return merged | {key: value for key, value in mapping.items() if key != "<<"}
+    return mapping
 
 
-def _check_proportions(text: str) -> None:
-    """Count what the document would come to with its aliases written out."""
-    size, sizes = 0, dict[str | None, int]()
-    opened: list[tuple[str | None, int]] = []
-    for event in yaml.parse(text, _LOADER):
-        if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, size))
-            size += 1
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before = opened.pop()
-            sizes[anchor] = size - before
-        elif isinstance(event, yaml.ScalarEvent):
-            sizes[event.anchor] = 1 + len(event.value)
-            size += sizes[event.anchor]
-        elif isinstance(event, yaml.AliasEvent):
-            size += sizes.get(event.anchor, 1)
-        if len(opened) > MAX_DEPTH:
-            raise CorpusError(TOO_DEEP)
-        if size > _MAX_EXPANSION * len(text) + 10_000:
-            raise CorpusError(f"its aliases make it over {_MAX_EXPANSION} times as large.")
+def _rasa_table(documents: list[Any]) -> Table | None:
+    """None unless the intents are under `nlu`, or have Rasa's lists written inside a text."""
+    roots = [root for document in documents for root in _listed(document) if isinstance(root, dict)]
+    items = [item for root in roots for item in _listed(root.get("nlu", []))]
+    passed = [
+        (str(key), "") for root in roots for key in root if items and key not in ("nlu", "version")
+    ]
+    items = items or (
+        [root for root in roots if str(root.get("examples")).startswith("- ")] and roots
+    )
+    rows = []
+    for item in [one for some in items for one in _listed(some) if isinstance(one, dict)]:
+        if isinstance(item.get("intent"), str):
+            rows += _examples(item.get("examples") or [], str(item["intent"]))
+        else:  # synonyms, regular expressions and look-up tables
+            passed += [(str(key), str(name)) for key, name in list(item.items())[:1]]
+    return replace(Table.of_questions(rows), passed_over=passed) if rows else None
 
 
-def read(source: Source) -> Iterator[Table]:
-    yield read_yaml(source.text, source.options)
+def _examples(examples: Any, intent: str) -> Iterator[tuple[int, str, str]]:
+    if isinstance(examples, _Text):
+        yield from examples_in(enumerate(examples.split("\n"), start=examples.line), intent)
+        return
+    for example in _listed(examples):
+        text = example.get("text") if isinstance(example, dict) else example
+        if not isinstance(text, _Text):
+            raise CorpusError(f"an example of the intent {intent!r} is not text.")
+        if "\n- " in text:  # `examples` came twice
+            yield from _examples(text, intent)
+        else:
+            yield text.line, without_entity_marks(text.removeprefix("- ")), intent
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

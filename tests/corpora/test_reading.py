@@ -123,13 +123,6 @@ def test_workbooks_with_a_cover_page_and_a_title(name):
     assert list(read_table(name, ReadOptions()).rows) == [4, 5, 6]
 
 
-def test_several_sheets_of_questions_need_a_choice():
-    name = workbook(One=[["question"], ["Why?"]], Two=[["Text"], ["How?"]])
-    with pytest.raises(CorpusError, match=r"'One' and 'Two'.*--sheet"):
-        read_corpus(name)
-    assert read_corpus(name, sheet="two")["question"].tolist() == ["How?"]
-
-
 def test_a_merged_category_belongs_to_each_of_its_rows():
     name = workbook(S=[[], ["type", "question"], ["a", "Why?"], [None, "How?"], [None, "Who?"]])
     book = openpyxl.load_workbook(name)
@@ -206,8 +199,8 @@ def test_options_settle_what_is_ambiguous():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "question,text\nWhy?,How?\n", r"'question' and 'text'.*--question-column"),
-        ("a.csv", "question,label,type\nWhy?,a,b\n", r"'label' and 'type'.*--category-column"),
+        ("a.csv", "question,text\nWhy?,How?\n", r"'question' and 'text'.*`question_column`"),
+        ("a.csv", "question,label,type\nWhy?,a,b\n", r"'label' and 'type'.*`category_column`"),
         ("a.csv", "foo,bar\n1,2\n", "no question column among 'foo', 'bar'"),
         ("a.csv", 'question,label\nWhy?,a\n"How?,b\nWhen?,c\n', "line 3 opens a quote"),
         ("a.csv", 'question,label\n"How?,b\n"When, then?",c\n', "line 2 opens a quote"),
@@ -217,13 +210,11 @@ def test_options_settle_what_is_ambiguous():
         ("a.jsonl", "{}{}", "empty"),
         ("a.csv", '"" \n', "empty"),
         ("a.csv", "question,label\n", "empty"),
-        ("a.csv", "question\nWhy?".encode("utf-16-le"), "--encoding"),
-        ("a.txt", "__label__a Why\n__label__a __label__b How\n", "line 2 has the labels a, b"),
         ("a.jsonl", '{"question": "Why?"}\n{"question": }\n', "line 2 is not valid JSON"),
         (
             "a.json",
             '{"train": [["a b", "c"]], "test": [["d e", "f"]]}',
-            "'train' and 'test'.*--sheet",
+            "'train' and 'test'.*`sheet`",
         ),
         ("a.yml", "a: [b\n", "not valid YAML"),
         ("a.xlsx", b"PK\x03\x04 broken", "damaged"),
@@ -238,7 +229,7 @@ def test_faults_name_the_file_and_the_cause(name, content, message):
 
 
 def test_arrow_takes_regular_rows_and_keeps_their_line_numbers():
-    columns, lines = read_regular(b'q,c\r\n"a, ""b""",NA\r\n\r\n , \r\n007,\r\n', ",", 2, 2)
+    columns, lines, _ = read_regular(b'"a, ""b""",NA\r\n\r\n , \r\n007,\r\n', ",", 2, 2)
     assert [column.to_pylist() for column in columns] == [['a, "b"', "007"], ["NA", ""]]
     assert list(lines) == [2, 5]
 

@@ -1,0 +1,1 @@
+"""Questions in nested values, as JSON, YAML and Parquet have them."""

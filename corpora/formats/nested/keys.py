@@ -1,0 +1,125 @@
+"""What an object's keys say: which of them lead to questions, and which name their category."""
+
+import re
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import Any
+
+from corpora.columns import ANSWER, CATEGORY, QUESTION, name_key, name_keys
+from corpora.formats.nested.values import Object, is_flat, is_nested
+from corpora.meaning.kinds import asks, has_question_mark, is_code, is_phrase, is_remark_name
+
+# Beside the questions, but not of them: choices on offer, marked-up parts, a model's guesses.
+_ASIDES = name_keys(
+    *("options", "choices", "tokens", "spans", "entities", "annotations", "predictions", "drafts"),
+    *("completions", "output", "suggestions", "quick replies", "meta", "metadata", "schema"),
+)
+# These hold a file together, and name no category.
+_STRUCTURE = name_keys(
+    *("data", "items", "rows", "records", "results", "entries", "list", "children", "values"),
+    *("subcategories", "subtopics", "content", "phrases", "follow ups", "follow up questions"),
+)
+_TITLES = name_keys("name", "title", "display name", "heading", "subcategory", "subtopic")
+_SURE_CATEGORIES = name_keys(*CATEGORY.names) - {"type"}
+_LESSER_CATEGORIES = name_keys(*CATEGORY.lesser_names)
+_SERIAL = re.compile(r"(q|question)?[\W_]*\d+|[\da-f-]{16,}", re.IGNORECASE)
+
+
+class Sign(IntEnum):
+    """Why a text is taken for a question, from the weakest reason to the strongest."""
+
+    WORD = 0
+    PHRASE = 1
+    ASKS = 2
+    KEY = 3
+
+
+def sign_of(text: str) -> Sign | None:
+    """What a text shows by itself; None if it has no words."""
+    if asks(text):
+        return Sign.ASKS
+    return None if is_code(text) else Sign.PHRASE if is_phrase(text, 3) else Sign.WORD
+
+
+def names_questions(key: str, node: Object) -> bool:
+    """Whether a key says that questions are under it. Among categories, "query" is one more."""
+    if not QUESTION.is_name(key):
+        return False
+    if not is_texts(node[key]) or key.casefold() == "questions" or naming_key(node, any_title=True):
+        return True
+    others = [other for other in node if other != key and is_texts(node[other])]
+    return all(is_aside(other) or _is_about(other) for other in others)
+
+
+def keys_that_ask(node: Object) -> list[str]:
+    """In an object from questions to their labels or answers, the keys."""
+    asking = [key for key in node if has_question_mark(key)]
+    if any(map(QUESTION.is_name, node)):
+        return []
+    if len(asking) * 3 < len(node):
+        return [key for key in node if key in asking or (asks(key) and _is_label(node[key]))]
+    return [key for key in node if key in asking or (is_phrase(key) and not is_nested(node[key]))]
+
+
+def leading_keys(
+    node: Object, signs: Mapping[str, Sign], named: list[str], is_root: bool
+) -> list[str]:
+    """Of the keys with possible questions under them, those whose texts really are."""
+    is_record = any(not is_nested(node[key]) for key in named)
+    is_group = bool(named) or (not is_root and naming_key(node, any_title=True) is not None)
+    main = {key: sign for key, sign in signs.items() if not is_aside(key)}
+    plain = [sign for key, sign in main.items() if not is_nested(node[key])]
+    best = max(main.values(), default=Sign.WORD)
+
+    def leads(key: str, sign: Sign) -> bool:
+        value = node[key]
+        if key not in main:  # unless it is the name of a category, or the file's wrapper
+            is_category = (is_texts(value) or len(key) == 1) and max(plain, default=0) < Sign.ASKS
+            return not is_group and is_nested(value) and (is_category or not main)
+        if not is_nested(value):
+            if is_record or _is_about(key):
+                return not named and has_question_mark(value)
+            is_alone = not is_group and best < Sign.KEY and max(plain) < Sign.ASKS
+            return sign is Sign.ASKS or (sign is Sign.PHRASE and is_alone)
+        if named:
+            return sign >= Sign.ASKS
+        if is_texts(value) and _is_about(key):
+            return sign >= (Sign.ASKS if is_group else Sign.PHRASE)
+        return sign > Sign.WORD or best < Sign.KEY
+
+    return [key for key, sign in signs.items() if key in named or leads(key, sign)]
+
+
+def naming_key(node: Object, *, any_title: bool) -> str | None:
+    """The field that names the category of what is beside it. A list may go by any title."""
+    kinds = [_SURE_CATEGORIES, *[_LESSER_CATEGORIES, _TITLES, {"type"}] * any_title]
+    fitting = (key for names in kinds for key in node if name_key(key) in names)
+    return next((key for key in fitting if _is_label(node[key])), None)
+
+
+def is_structure(key: str) -> bool:
+    """Whether a key only holds the file together, as "items" does."""
+    return name_key(key) in _STRUCTURE
+
+
+def is_serial(key: str) -> bool:
+    """Whether a key only numbers what is under it."""
+    return _SERIAL.fullmatch(key) is not None
+
+
+def is_aside(key: str) -> bool:
+    """Whether a key holds answers, choices or other text that goes with a question."""
+    return name_key(key) in _ASIDES or ANSWER.is_name(key)
+
+
+def _is_about(key: str) -> bool:
+    return is_remark_name(key) or CATEGORY.is_name(key)
+
+
+def is_texts(value: Any) -> bool:
+    """Whether it is a list with nothing nested in it."""
+    return isinstance(value, list) and is_flat(value)
+
+
+def _is_label(value: Any) -> bool:
+    return not is_nested(value) and value not in (None, "") and not has_question_mark(str(value))

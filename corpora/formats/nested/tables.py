@@ -1,0 +1,159 @@
+"""A nested value's questions as a table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from corpora.cells import cell_text, nested_field
+from corpora.columns import CATEGORY, QUESTION, choose, distinct_names, is_position
+from corpora.errors import CorpusError
+from corpora.formats.nested.flat import table_of_lists
+from corpora.formats.nested.keys import is_aside
+from corpora.formats.nested.values import (
+    fields_of,
+    first_texts,
+    is_flat,
+    is_nested,
+    rows_of_columns,
+)
+from corpora.formats.nested.walk import REPLY, Found, Walk
+from corpora.meaning.roles import names_for
+from corpora.options import ReadOptions
+from corpora.table import Layout, Table
+
+_SPLIT = re.compile(r"(oos_)?(train(ing)?|test(ing)?|val|valid|validation|dev)", re.IGNORECASE)
+
+
+def table_of_value(value: Any, options: ReadOptions, numbers: Sequence[int] | None = None) -> Table:
+    """`numbers` are those of a list's items, where they are not its positions."""
+    if isinstance(value, str):
+        value = [value] if "\n" not in value.strip() else None
+    if not is_nested(value):
+        raise CorpusError("it holds a single value, not a list of questions.")
+    lists = []
+    if isinstance(value, dict):
+        lists = [key for key, part in value.items() if part and is_nested(part)]
+        value = _chosen_lists(value, lists, options)
+    if isinstance(value, dict):
+        value = rows_of_columns(value, options.question_column) or value
+    if isinstance(value, list):
+        options.check_rows(len(value))
+        if (table := _flat_table(value, options, numbers or range(1, len(value) + 1))) is not None:
+            return table
+    walk = Walk(options)
+    rows = walk.through(value)
+    if not rows:
+        return _table_without_questions(value)
+    numbers = [numbers[row.item] for row in rows] if numbers else range(1, len(rows) + 1)
+    table = _table_of_found(rows, numbers, options)
+    return replace(table, passed_over=walk.passed_over, layout=Layout(sheets=lists))
+
+
+def _chosen_lists(node: dict[str, Any], lists: list[str], options: ReadOptions) -> Any:
+    chosen = {key: node[key] for key in (choose(name, lists, "list") for name in options.sheets)}
+    # Read together, they would be learnt together.
+    if not chosen and len(splits := list(filter(_SPLIT.fullmatch, lists))) > max(1, len(lists) / 2):
+        names = " and ".join(map(repr, splits))
+        raise CorpusError(f"the lists {names} could each hold the questions. Choose with `sheet`.")
+    if chosen and all(
+        isinstance(part, list) and _SPLIT.fullmatch(key) for key, part in chosen.items()
+    ):
+        return [item for part in chosen.values() for item in part]
+    return chosen.popitem()[1] if len(chosen) == 1 else chosen or node
+
+
+def _flat_table(items: list[Any], options: ReadOptions, numbers: Sequence[int]) -> Table | None:
+    """The usual file, in which each item is one row. It needs no walk."""
+    kinds = set(map(type, items))
+    if kinds == {list} and (table := table_of_lists(items, options)) is not None:
+        return replace(table, rows=[numbers[row - 1] for row in table.rows])
+    if kinds != {dict}:
+        return Table(["question"], [items], numbers) if is_flat(items) else None
+    header = fields_of(items[:1]) if len(shapes := set(map(tuple, items))) == 1 else None
+    chosen = options.question_column
+    if chosen is not None:
+        is_rows = is_position(chosen) or not is_nested(nested_field(items[0], chosen) or [])
+    else:
+        is_named = all(any(map(QUESTION.is_name, keys)) for keys in shapes)
+        is_rows = (is_named or (header and len(items) > 1)) and _holds_no_more(items)
+    if not is_rows:
+        return None
+    header = header or fields_of(items)
+    return Table(header, [[item.get(name) for item in items] for name in header], numbers)
+
+
+def _holds_no_more(items: list[dict[str, Any]]) -> bool:
+    """Whether the objects have nothing nested in them but labels, choices and the like."""
+    nested = {key: v for item in items for key, v in item.items() if type(v) in (list, dict) and v}
+    is_record = any(QUESTION.is_name(key) and key not in nested for key in items[0])
+    return all(
+        (is_record and is_aside(key)) or (CATEGORY.is_name(key) and _are_labels(value))
+        for key, value in nested.items()
+    )
+
+
+def _are_labels(value: Any) -> bool:
+    return isinstance(value, list) and is_flat(value) and "?" not in cell_text(value)
+
+
+def _table_without_questions(value: Any) -> Table:
+    """So that the error can list the fields, or say that there are none."""
+    objects = [
+        item
+        for item in (value if isinstance(value, list) else [value])
+        if isinstance(item, dict) and item
+    ]
+    header = fields_of(objects)
+    columns = [[item.get(name) for item in objects] for name in header]
+    return Table(header, columns, range(1, len(objects) + 1), guessed={QUESTION.noun: []})
+
+
+def _table_of_found(rows: list[Found], numbers: Sequence[int], options: ReadOptions) -> Table:
+    own = {row.key for row in rows}
+    name = options.question_column or (len(own) == 1 and own.pop()) or "question"
+    records = [_record(row, name) for row in rows]
+    header = fields_of(records)
+    columns = [[record.get(key) for record in records] for key in header]
+    question = header.index(name)
+    if REPLY in header:
+        replies = first_texts(columns[header.index(REPLY)])
+        kind = names_for([first_texts(columns[question]), replies], 0).get(1, "category")
+        header[header.index(REPLY)] = distinct_names([kind], header)[0]
+    table = Table(header, columns, numbers, guessed={QUESTION.noun: [question]})
+    return _with_trails(table, rows)
+
+
+def _record(row: Found, name: str) -> dict[str, Any]:
+    if row.key == name:
+        return row.fields
+    others = {key: value for key, value in row.fields.items() if key != row.key}
+    names = distinct_names([name, *others])
+    return dict(zip(names, [row.question, *others.values()], strict=True))
+
+
+def _with_trails(table: Table, rows: list[Found]) -> Table:
+    """With the nearest step of each trail as the category, and a `path` if any has several."""
+    trails = [row.trail for row in rows]
+    while all(t and t[-1].name == trails[0][-1].name and not t[-1].is_sure for t in trails):
+        trails = [trail[:-1] for trail in trails]  # a wrapper around them all
+    header, columns = list(table.header), list(table.columns)
+    fields = {trail[0].field for trail in trails if trail}
+    if not fields:
+        return table
+    if len(fields) == 1 and None not in fields:
+        category = header.index(fields.pop() or "")
+        guess = f"categories in {header[category]!r}"
+    else:
+        if "category" not in header:
+            header, columns = [*header, "category"], [*columns, [None] * len(rows)]
+        category, guess = header.index("category"), "categories from the keys and names above them"
+        pairs = zip(trails, columns[category], strict=True)
+        columns[category] = [trail[0].name if trail else cell for trail, cell in pairs]
+    if any(len(trail) > 1 and any(step.field is None for step in trail) for trail in trails):
+        header += distinct_names(["path"], header)
+        columns.append([" / ".join(cell_text(step.name) for step in t[::-1]) for t in trails])
+    guessed = {**table.guessed, CATEGORY.noun: [category]}
+    return replace(
+        table, header=header, columns=columns, guessed=guessed, guess=f"nested questions, {guess}"
+    )

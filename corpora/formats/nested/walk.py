@@ -1,0 +1,194 @@
+"""The one rule that finds the questions in nested values, wherever they lie.
+
+A text is a question if its key says so, if it asks something, or if it is listed under a name of
+the user's own. What lies beside a question, or beside the list that holds it, is a field of its
+row. The keys and names above it are its trail, and the nearest of them is its category.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from corpora.cells import cell_text
+from corpora.columns import CATEGORY, QUESTION, distinct_names, name_key
+from corpora.formats.nested import keys
+from corpora.formats.nested.flat import question_field, records_of
+from corpora.formats.nested.keys import Sign
+from corpora.formats.nested.values import Object, is_nested
+from corpora.meaning.kinds import asks
+from corpora.options import ReadOptions
+
+REPLY = "\0reply"  # the field for what a key that asks points to: a label or an answer
+
+Path = tuple[str, ...]
+
+
+class Step(NamedTuple):
+    """A key or a name above a question."""
+
+    name: Any
+    field: str | None = None  # the one whose value it is
+    is_sure: bool = True  # it is a category even if all questions share it, as a wrapper is not
+
+
+@dataclass(slots=True)
+class Found:
+    """A question, the fields of its row, and the way to it from the inside out."""
+
+    question: Any
+    sign: Sign
+    key: str | None = None  # of its own field, if it has one
+    fields: Object = field(default_factory=dict)
+    trail: list[Step] = field(default_factory=list)
+    item: int = 0  # which item of the outermost list it lies in
+
+
+class Walk:
+    """One pass through a value. `passed_over` gets the place and text of all that is in no row."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._chosen = name_key(options.question_column or "")
+        self.passed_over: list[tuple[str, str]] = []
+
+    def through(self, value: Any, path: Path = (), own: str | None = None) -> list[Found]:
+        """The questions in a value. `own` is the field in which its siblings have theirs."""
+        if not is_nested(value):
+            is_wanted = isinstance(value, str) and (not self._chosen or self._is_chosen(path))
+            sign = keys.sign_of(value) if is_wanted else None
+            return [] if sign is None else [Found(value, sign)]
+        value = records_of(value, self._options) or value
+        return (
+            self._list(value, path) if isinstance(value, list) else self._object(value, path, own)
+        )
+
+    def _list(self, items: list[Any], path: Path) -> list[Found]:
+        self._options.check_rows(len(items))
+        own = None if self._chosen else question_field(items)
+        rows: list[Found] = []
+        for number, item in enumerate(items):
+            found = self.through(item, (*path, ""), own)
+            if not found and isinstance(item, dict) and own in item and not is_nested(item[own]):
+                found = [Found(item[own], Sign.WORD, own, dict(item))] * _is_spoken(item)
+            if not found and item not in ([], {}, None):
+                self._pass_over((*path, f"item {number + 1}"), item)
+            for row in found:
+                row.item = number
+            rows += found
+            self._options.check_rows(len(rows))
+        return rows
+
+    def _object(self, node: Object, path: Path, own: str | None) -> list[Found]:
+        if not _is_spoken(node):
+            return []
+        asking = set() if own or self._chosen else set(keys.keys_that_ask(node))
+        below, passed, before = {}, {}, self.passed_over
+        for key, value in node.items():
+            self.passed_over = passed[key] = []
+            rows = self.through(value, (*path, key))
+            if rows and (key not in asking or (is_nested(value) and _any_asks(rows))):
+                below[key] = rows
+        self.passed_over = before
+        named = self._named(node, below, own)
+        is_record = any(not is_nested(node[key]) for key in named)
+        if is_record:  # in which any text may go by the name of "text"
+            below = {key: rows for key, rows in below.items() if key in named or _any_asks(rows)}
+        signs = {key: max(row.sign for row in rows) for key, rows in below.items()}
+        leading = set(below if self._chosen else keys.leading_keys(node, signs, named, not path))
+        fields = {k: value for k, value in node.items() if k not in leading and k not in asking}
+        if not (path or is_record):
+            fields = self._without_wrapping(fields, len(leading) == 1)
+
+        title = keys.naming_key(fields, any_title=not is_record)
+        rows = []
+        for key, value in node.items():
+            found = [_asked_by_key(key, value, key in leading)] if key in asking else []
+            if key in leading:
+                self.passed_over += passed[key]
+                found += below[key]
+                is_silent = key in named or key in asking or (title and len(leading) == 1)
+                _note_key(below[key], key, value, key in named, bool(is_silent))
+            for row in found:
+                _inherit(
+                    row,
+                    node,
+                    fields,
+                    title if isinstance(value, list) or CATEGORY.is_name(title or "") else None,
+                )
+            rows += found
+            self._options.check_rows(len(rows))
+        return rows
+
+    def _named(self, node: Object, below: dict[str, list[Found]], own: str | None) -> list[str]:
+        """The keys that say that they hold the questions."""
+        if self._chosen:
+            return [
+                key
+                for key in below
+                if self._chosen.endswith(name_key(key)) and not isinstance(node[key], dict)
+            ]
+        named = [key for key in below if key == own or keys.names_questions(key, node)]
+        plain = [key for key in named if not is_nested(node[key])]
+        if len(named) > 1 and plain:  # such as "question" and "text", of which one is the answer
+            kept = [own] if own in plain else [key for key in plain if _any_asks(below[key])]
+            return [key for key in named if key not in plain or key in kept] or plain[:1]
+        return named
+
+    def _is_chosen(self, path: Path) -> bool:
+        steps = [name_key(key) for key in path if key]
+        return any("".join(steps[start:]) == self._chosen for start in range(len(steps)))
+
+    def _without_wrapping(self, fields: Object, holds_one: bool) -> Object:
+        """A file's version or title says nothing about its rows, but its one category does."""
+        kept = keys.naming_key(fields, any_title=holds_one) or ""
+        kept = kept if holds_one and CATEGORY.is_name(kept) and name_key(kept) != "type" else ""
+        for key, value in fields.items():
+            if key != kept and value not in ([], {}, None):
+                self._pass_over((key,), value)
+        return {kept: fields[kept]} if kept else {}
+
+    def _pass_over(self, path: Path, value: Any) -> None:
+        self.passed_over.append((" / ".join(filter(None, path)), cell_text(value)))
+
+
+def _note_key(rows: list[Found], key: str, value: Any, is_named: bool, is_silent: bool) -> None:
+    """A key is the field, the id or the category of the questions under it."""
+    is_one = not is_nested(value) or (isinstance(value, dict) and rows[0].key in value)
+    is_category = not (
+        is_silent or keys.is_structure(key) or (QUESTION.is_name(key) and not keys.is_texts(value))
+    )
+    if CATEGORY.is_name(key) and not keys.is_texts(value):
+        is_category = False
+    for row in rows:
+        if is_named:
+            row.sign = Sign.KEY
+        if is_one and keys.is_serial(key):
+            row.fields = {"key": key} | row.fields
+        elif is_category:
+            row.trail.append(Step(key, is_sure=keys.is_texts(value)))
+        elif not is_nested(value):
+            row.key = key
+
+
+def _inherit(row: Found, node: Object, fields: Object, title: str | None) -> None:
+    """The fields go before the row's own, which keep their names."""
+    if row.key is not None and not row.fields:
+        row.fields = {key: node[key] for key in node if key in fields or key == row.key}
+    elif fields:
+        names = distinct_names(list(fields), list(row.fields))
+        row.fields = dict(zip(names, fields.values(), strict=True)) | row.fields
+    if title is not None:
+        row.trail.append(Step(fields[title], title if CATEGORY.is_name(title) else None))
+
+
+def _asked_by_key(key: str, value: Any, holds_questions: bool) -> Found:
+    fields = {} if holds_questions else dict(value) if isinstance(value, dict) else {REPLY: value}
+    return Found(key, Sign.ASKS, fields=fields)
+
+
+def _any_asks(rows: list[Found]) -> bool:
+    return any(asks(cell_text(row.question)) for row in rows)
+
+
+def _is_spoken(node: Object) -> bool:
+    """A chat's replies are not, though they may well ask something."""
+    return node.get("role") not in ("assistant", "system")
