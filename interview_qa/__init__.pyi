@@ -1,4 +1,5 @@
 from .categorizer import Categorizer as Categorizer
+from .categorizer import Vectorizer as Vectorizer
 from .errors import CorpusError as CorpusError
 from .errors import CorpusWarning as CorpusWarning
 from .errors import DataWarning as DataWarning
@@ -30,8 +31,12 @@ from .files.classifying import classify_file as classify_file
 from .integrations.dask import classify_dask as classify_dask
 from .integrations.sklearn import QuestionClassifier as QuestionClassifier
 from .interviews.reading import read_corpus as read_corpus
+from .labelling.choosing import Chooser as Chooser
+from .labelling.choosing import next_to_label as next_to_label
+from .labelling.duplicates import find_duplicates as find_duplicates
 from .model.explanation import Contribution as Contribution
 from .model.explanation import Explanation as Explanation
+from .model.model import TrainingRecord as TrainingRecord
 from .perceptron.learning import Settings as Settings
 from .perceptron.multi_class_perceptron import MultiClassPerceptron as MultiClassPerceptron
 from .prediction import Prediction as Prediction

@@ -1,5 +1,6 @@
 """Train, load, save and ask a question classifier."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from corpora.atomic import replacing
 from featurizers.custom import Featurizer
 from featurizers.embedding import Encoder
 from featurizers.text import has_words
-from featurizers.vectorizer import Vectorizer
+from featurizers.vectorizer import Vectorizer as Vectorizer
 from interview_qa.errors import InputError
 from interview_qa.inputs import as_list, as_question, as_texts, index_of, one_for_each
 from interview_qa.model.batches import in_blocks
@@ -55,6 +56,8 @@ class Categorizer:
         seed: int = 0,
         target_precision: float = DEFAULT_TARGET_PRECISION,
         off_topic: Iterable[object] = (),
+        unlabelled: Iterable[object] = (),
+        descriptions: Mapping[str, str | None] | Iterable[str] = (),
         min_recall: Mapping[str, float] | None = None,
         overriding: Iterable[str] | None = None,
         candidate_asks: Iterable[str] | None = None,
@@ -79,22 +82,40 @@ class Categorizer:
         - `featurizers`: functions from a question to a dict of further features.
         - `progress`: hears what share of the work is done.
         """
-        from interview_qa.training.recipe import Recipe
+        from interview_qa.training.recipe import Recipe, described
         from interview_qa.training.trainer import train_model
         from interview_qa.training.training_set import LabelledRows
 
         recipe = Recipe(
-            preset,
-            language,
-            seed,
-            target_precision,
-            featurizers,
-            encoder,
-            overriding,
-            candidate_asks,
-            min_recall or {},
+            preset=preset,
+            language=language,
+            seed=seed,
+            target_precision=target_precision,
+            off_topic=off_topic,
+            unlabelled=unlabelled,
+            descriptions=described(descriptions),
+            min_recall=min_recall or {},
+            overriding=overriding,
+            candidate_asks=candidate_asks,
+            featurizers=featurizers,
+            encoder=encoder,
         )
-        return cls(train_model(LabelledRows.of(questions, categories), off_topic, recipe, progress))
+        labelled = LabelledRows.of(questions, categories, list(recipe.descriptions))
+        return cls(train_model(labelled, recipe, progress))
+
+    def distil(
+        self,
+        unlabelled: Iterable[object],
+        *,
+        progress: Callable[[float], object] = lambda share: None,
+    ) -> "Categorizer":
+        """A fast model that learns from this one's labels for some questions, and needs no encoder.
+
+        Give it as many questions as you have, the labelled ones included.
+        """
+        from interview_qa.training.distilling import distil
+
+        return Categorizer(distil(self._model, unlabelled, os.cpu_count() or 1, progress))
 
     @classmethod
     def load(
@@ -151,6 +172,11 @@ class Categorizer:
     def overriding(self) -> tuple[str, ...]:
         """The categories that win if any sentence or clause has them."""
         return self._model.categories.overriding
+
+    @property
+    def candidate_asks(self) -> tuple[str, ...]:
+        """The categories that a candidate asks, and an interviewer does not."""
+        return self._model.categories.candidate_asks
 
     @property
     def language(self) -> str:

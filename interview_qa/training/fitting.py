@@ -14,7 +14,7 @@ from interview_qa.model.categories import Categories
 from interview_qa.model.stage import Calibration, Stage, Weights
 from interview_qa.perceptron.learning import Settings, train_weights
 from interview_qa.training.examples import Examples
-from interview_qa.training.training_set import Targets
+from interview_qa.training.training_set import Targets, members_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ _EMBEDDED = StagePlan(replace(FAST, margin=18), (1.7, 0.7))
 # With few examples, the topic must count for more.
 _EMBEDDED_IF_SCARCE = StagePlan(replace(FAST, iterations=50, margin=30, dropout=0.5), (2.4, 0.4))
 _WORDS_FOR_SEVERAL = StagePlan(replace(FAST, margin=3))
-_EMBEDDED_FOR_SEVERAL = StagePlan(replace(FAST, margin=6), (1.0, 0.4))
+_EMBEDDED_FOR_SEVERAL = StagePlan(replace(FAST, margin=5), (1.3, 0.3))
 
 LEAST_FAMILIARITY = 0.05
 
@@ -58,7 +58,7 @@ def fit_stages(
     vectorizer = Vectorizer(
         examples.tokenizer, examples.spec, index, examples.custom, examples.encoder
     )
-    members = _members(y, categories.n_columns)
+    members = members_of(y, categories.n_columns)
     steps, visits = _step_sizes(text, members), _balanced_visits(members)
     text.data *= steps.take(text.indices)
     unknown = sparse.csr_array((len(rows), 1), dtype=np.float32)  # row 0 of the weights
@@ -96,14 +96,6 @@ def rounded(weights: sparse.csr_array) -> SparseRows:
     """As in the file, so that a model predicts the same before and after saving."""
     values = SparseRows.of(weights)
     return replace(values, values=values.values.astype(np.float16).astype(np.float32))
-
-
-def _members(y: Targets, n_columns: int) -> sparse.csr_array:
-    """(rows, columns): 1 where the row has the category."""
-    if y.ndim == 2:
-        return sparse.csr_array(y, dtype=np.float32)
-    ones = np.ones(len(y), np.float32)
-    return sparse.csr_array((ones, y, np.arange(len(y) + 1)), shape=(len(y), n_columns))
 
 
 def _standardise(embeddings: Floats, lengths: tuple[float, float]) -> tuple[Floats, Floats, Floats]:

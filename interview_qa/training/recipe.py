@@ -1,9 +1,10 @@
-"""What a model is to learn from and how, checked before any work is done."""
+"""What a model is to learn from beside its labelled rows, and how. Checked before any work."""
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from corpora.labels import label_key
 from featurizers.custom import Featurizer, name_of
 from featurizers.text import MAX_QUESTION_LENGTH, has_words
 from interview_qa.errors import InputError
@@ -16,7 +17,7 @@ from interview_qa.training.copies import fingerprints
 _OVERRIDING, _CANDIDATE_ASKS = "sensitive", "for_employer"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
     """The options of `Categorizer.train`."""
 
@@ -24,11 +25,14 @@ class Recipe:
     language: str
     seed: int
     target_precision: float
-    featurizers: Sequence[Featurizer]
-    encoder: Location | None
-    overriding: Iterable[str] | None
-    candidate_asks: Iterable[str] | None
-    min_recall: Mapping[str, float]
+    off_topic: Iterable[object] = ()
+    unlabelled: Iterable[object] = ()
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    min_recall: Mapping[str, float] = field(default_factory=dict)
+    overriding: Iterable[str] | None = None
+    candidate_asks: Iterable[str] | None = None
+    featurizers: Sequence[Featurizer] = ()
+    encoder: Location | None = None
 
     def __post_init__(self) -> None:
         if self.preset not in ("fast", "accurate"):
@@ -66,7 +70,23 @@ class Recipe:
         return replace(plain, overriding=overriding, candidate_asks=candidate_asks)
 
 
-def further_texts(values: Iterable[object], taken: Sequence[str]) -> list[str]:
+def described(descriptions: Mapping[str, str | None] | Iterable[str]) -> dict[str, str]:
+    """The text that stands for each category: its name in plain words, and any sentence."""
+    given = (
+        dict(descriptions.items())
+        if hasattr(descriptions, "items")
+        else dict.fromkeys(as_names(descriptions))
+    )
+    texts = {}
+    for name, sentence in zip(as_texts(list(given)), as_texts(list(given.values())), strict=True):
+        plain, own = label_key(name), sentence.strip()[:MAX_QUESTION_LENGTH]
+        texts[name] = plain if label_key(own) in ("", plain) else f"{plain}: {own}"
+        if not (plain and has_words(texts[name])):
+            raise InputError(f"Each description needs a name and words, but got {name!r}: {own!r}.")
+    return texts
+
+
+def further_texts(values: Iterable[object], taken: Sequence[str] = ()) -> list[str]:
     """The texts that have words, less copies of each other and of those already taken."""
     texts = [text[:MAX_QUESTION_LENGTH] for text in as_texts(as_list(values)) if has_words(text)]
     if not texts:

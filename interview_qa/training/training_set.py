@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from corpora.labels import first_few, unify_spellings
 from featurizers.engine.kernels import Ints
@@ -72,6 +73,14 @@ def label_lists(given: list[Any]) -> list[list[str] | None]:
 def flags_of(y: Targets, n_categories: int) -> NDArray[np.bool_]:
     """(rows, categories), from either kind of targets."""
     return y if y.ndim == 2 else y[:, None] == np.arange(n_categories)
+
+
+def members_of(y: Targets, n_columns: int) -> sparse.csr_array:
+    """As `flags_of`, but sparse."""
+    if y.ndim == 2:
+        return sparse.csr_array(y, dtype=np.float32)
+    ones = np.ones(len(y), np.float32)
+    return sparse.csr_array((ones, y, np.arange(len(y) + 1)), shape=(len(y), n_columns))
 
 
 def strata_of(y: Targets) -> Ints:

@@ -1,0 +1,39 @@
+"""Raise some categories' recall, at the others' cost."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import logit
+
+from interview_qa.training.held_out import HeldOut
+
+_ROUNDS = 20  # since one category's gain can be another's loss
+_NUDGE = 0.01  # log odds, to settle a tie
+
+
+def raise_recall(held: HeldOut, min_recall: Mapping[str, float]) -> None:
+    """Shift each category's odds by just enough, or not at all if it is there already."""
+    categories, support = held.model.categories, held.support()
+    # One row more is counted, since the next question may be harder than any held out.
+    needed = {
+        (k := categories.column(name)): min(math.ceil(share * (support[k] + 1) - 1e-9), support[k])
+        for name, share in min_recall.items()
+    }
+    for _ in range(_ROUNDS):
+        correct = held.correct()
+        if not (short := [k for k, count in needed.items() if correct[k] < count]):
+            break
+        shifts = np.zeros(categories.n_columns)
+        shifts[short[0]] = np.sort(_shortfalls(held, short[0]))[needed[short[0]] - 1] + _NUDGE
+        held.shift(shifts)
+
+
+def _shortfalls(held: HeldOut, column: int) -> NDArray[np.float64]:
+    """By how much, in log odds, each of the category's rows misses it."""
+    chances = held.decide().probabilities[held.truth[:, column], : len(held.model.categories)]
+    chances = np.clip(chances.astype(float), 1e-20, 1 - 1e-9)
+    if held.model.decision == "several":
+        return np.asarray(logit(held.model.threshold) - logit(chances[:, column]))
+    return np.asarray(np.log(np.delete(chances, column, axis=1).max(axis=1) / chances[:, column]))
