@@ -44,8 +44,7 @@ def read(source: Source) -> Iterator[Table]:
 
 def read_delimited(texts: Iterable[str], delimiter: str, options: ReadOptions) -> Iterator[Table]:
     """From pieces of whole lines. An unnamed column is left out until it has any content."""
-    pieces = map(str.encode, texts)
-    sample, pieces = _sample(pieces, delimiter)
+    sample, pieces = _sample(map(str.encode, texts), delimiter)
     if not sample:
         return
     table, skipped = heading_of(sample, options)

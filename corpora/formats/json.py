@@ -50,7 +50,7 @@ def _values(text: str, line: int, *, is_whole: bool) -> tuple[list[Any], list[in
     """Values and their lines; then the line and text of one that the next piece may complete."""
     if "\n" not in text:
         text = text.replace("\r", "\n")
-    values, lines, start, end = [], [], 0, 0
+    values, lines, start, end = list[Any](), list[int](), 0, 0
     has_halves = _ESCAPED_SURROGATE.search(text) is not None
     while (position := _BLANK.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         line, start = line + text.count("\n", start, position), position

@@ -16,7 +16,8 @@ _SECTION = re.compile(r"##\s*(\w+)\s*:(.*)")
 def read(source: Source) -> Iterator[Table]:
     """The items under each `## intent:name`. Synonyms, patterns and look-ups are passed over."""
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source.text)
-    rows, passed, intent = [], [], ""
+    rows: list[tuple[int, str, str]] = []
+    passed, intent = [], ""
     for number, line in numbered_lines(text):
         if section := _SECTION.fullmatch(line):
             intent = section[2].strip() if section[1] == "intent" else ""

@@ -109,7 +109,7 @@ def _rasa_table(documents: list[Any]) -> Table | None:
     items = items or (
         [root for root in roots if str(root.get("examples")).startswith("- ")] and roots
     )
-    rows = []
+    rows: list[tuple[int, str, str]] = []
     for item in [one for some in items for one in _listed(some) if isinstance(one, dict)]:
         if isinstance(item.get("intent"), str):
             rows += _examples(item.get("examples") or [], str(item["intent"]))

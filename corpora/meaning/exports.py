@@ -48,7 +48,7 @@ def _with_categories(table: Table, positions: list[int]) -> Table:
 
 
 def _choices(annotations: Any) -> dict[str, list[Any]]:
-    """For each of a task's controls, what was chosen: in the ground truth, or else most recently."""
+    """What was chosen in each of a task's controls: in the ground truth, or else most recently."""
     done = [a for a in _objects(annotations) if not a.get("was_cancelled") and a.get("result")]
     final = [annotation for annotation in done if annotation.get("ground_truth")] or done
     found = {}

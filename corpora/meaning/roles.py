@@ -19,6 +19,7 @@ from corpora.meaning.kinds import (
 Columns = Sequence[Sequence[str]]  # the first cells of each, as text
 
 _ENOUGH_TO_REPEAT = 6  # rows; among so many labels, some label comes twice
+_NUMBER = re.compile(r"[^\s\d]{0,12} ?\d[\w.-]{0,40}[.)]?")  # 7, Q7, "No. 7", ENG-007a
 _GUESSES = re.compile("predict|model|guess|suggest|runner|second|top", re.IGNORECASE)
 
 
@@ -26,22 +27,27 @@ def question_columns(header: Sequence[str], columns: Columns) -> list[int]:
     """The plausible ones. A usual name counts, unless the cells speak against it."""
     worded = [i for i, cells in enumerate(columns) if share(lambda c: not is_code(c), cells) > 0.3]
     asking = {i: _asking(columns[i]) for i in worded if not ANSWER.is_name(header[i])}
-    named = QUESTION.matches([name * (i in worded) for i, name in enumerate(header)], None)
+    numbering = [i for i, cells in enumerate(columns) if share(_is_number, cells) > 0.9]
+    named = QUESTION.matches([name * (i not in numbering) for i, name in enumerate(header)], None)
     if named:
-        is_doubtful = all(asking[i] < 0.1 and name_key(header[i]) != "question" for i in named)
+        named = [i for i in named if "".join(columns[i]).strip()] or named
+        is_doubtful = all(
+            asking.get(i, 0) < 0.1 and name_key(header[i]) != "question" for i in named
+        )
         rivals = [i for i in asking if is_doubtful and asking[i] > 0.6]
         return sorted(named + rivals)
     if (most := max(asking.values(), default=0)) >= 0.2:
         return [i for i in asking if asking[i] > most * 0.6]
     prose = [i for i in asking if share(is_phrase, columns[i]) > 0.5 and not are_labels(columns[i])]
-    prose = [i for i in prose if not is_remark_name(header[i])] or prose
+    by_name = QUESTION.matches(header, None)
+    prose = [i for i in prose if not is_remark_name(header[i])] or by_name or prose
     if len(prose) > 1:
         prose = [i for i in prose if share(lambda c: is_phrase(c, 3), columns[i]) > 0.3] or prose
     if len(prose) == 1 and len(columns) == 2 and len(worded) == 2:
         other = 1 - prose[0]
         if _is_one_of_a_kind(columns[other]) and not CATEGORY.is_name(header[other]):
             return [0, 1]  # terms and their definitions
-    return prose or QUESTION.matches(header, None)
+    return prose
 
 
 def category_columns(header: Sequence[str], columns: Columns, question: int) -> list[int]:
@@ -81,6 +87,10 @@ def _asking(cells: Sequence[str]) -> float:
     # A form's own prompt, repeated beside each reply, is not what was collected.
     varied = 0.5 if len(distinct) == 1 and repeat(cells) else 1
     return sum(weights) / len(distinct) * min(1, 2 * filled) * varied
+
+
+def _is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip()) is not None
 
 
 def _is_one_of_a_kind(cells: Sequence[str]) -> bool:

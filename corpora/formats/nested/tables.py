@@ -76,7 +76,7 @@ def _flat_table(items: list[Any], options: ReadOptions, numbers: Sequence[int]) 
         is_rows = is_position(chosen) or not is_nested(nested_field(items[0], chosen) or [])
     else:
         is_named = all(any(map(QUESTION.is_name, keys)) for keys in shapes)
-        is_rows = (is_named or (header and len(items) > 1)) and _holds_no_more(items)
+        is_rows = (is_named or (bool(header) and len(items) > 1)) and _holds_no_more(items)
     if not is_rows:
         return None
     header = header or fields_of(items)

@@ -81,7 +81,7 @@ class Walk:
         if not _is_spoken(node):
             return []
         asking = set() if own or self._chosen else set(keys.keys_that_ask(node))
-        below, passed, before = {}, {}, self.passed_over
+        below, passed, before = {}, dict[str, list[tuple[str, str]]](), self.passed_over
         for key, value in node.items():
             self.passed_over = passed[key] = []
             rows = self.through(value, (*path, key))
