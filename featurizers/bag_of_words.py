@@ -17,9 +17,9 @@ from featurizers.engine.token_table import (
 )
 from featurizers.grammar import VAGUE
 from featurizers.templates import CHARS, NEAR, NEAR_WINDOW, PAIR, PREFIXES, WORD, emit_two
+from featurizers.text import MAX_CHUNK_LENGTH
 
-NGRAM_SIZES = (3, 4)
-MAX_NGRAMS = 512  # of one token, whose length is bounded
+MAX_NGRAMS = 2 * MAX_CHUNK_LENGTH + 2  # of one size in one token; lower case may double its length
 
 
 @helper
@@ -63,13 +63,13 @@ def bracketed(words: list[str]) -> bytes:
 
 
 @helper
-def ngrams(text: bytes, start: int, found: Ints, n: int) -> tuple[int, int]:
+def ngrams(text: bytes, start: int, sizes: Ints, found: Ints, n: int) -> tuple[int, int]:
     """Write (key, start, stop) for each n-gram of the bracketed word at `start`.
 
     Returns the new count, and where the next word starts.
     """
     while text[start] != SPACE:
-        for size in NGRAM_SIZES:
+        for size in sizes:
             last = after_letters(text, start, size - 1)
             if text[last] != SPACE:
                 stop = after_letters(text, last, 1)

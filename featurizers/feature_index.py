@@ -35,7 +35,7 @@ class FeatureIndex:
     def tables(self) -> tuple[Ints, Ints]:
         """From key to row: for words and n-grams; and, apart so as to stay in cache, the rest."""
         keys, rows = hashes_of(self.names), np.arange(1, len(self.names) + 1)
-        cut = self.sizes["word"] + self.sizes["chars"]
+        cut = self.sizes.get("word", 0) + self.sizes.get("chars", 0)
         return build_table(keys[:cut], rows[:cut]), build_table(keys[cut:], rows[cut:])
 
     def rows_of(self, names: Sequence[str]) -> Ints:

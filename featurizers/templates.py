@@ -5,6 +5,7 @@ parts. That row gives both its key, for scoring, and its name, for people.
 """
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,32 +16,42 @@ from featurizers.engine.token_table import NOTHING, TokenTable, append_part, who
 # Features of the first two groups are scaled together, each group to a fixed length.
 WORD_GROUP, CHARS_GROUP, FORM_GROUP = range(3)
 
-# Name, group, weight in new models, and meaning. Saved models rely on each name's meaning, so
-# a changed template needs a new name.
-TEMPLATES = (
-    ("word", WORD_GROUP, 1.0, "a word"),
-    ("chars", CHARS_GROUP, 1.0, "letters of a word"),
-    ("pair", WORD_GROUP, 0.7, "two words in a row"),
-    ("near", WORD_GROUP, 1.0, "the stems of two nearby words"),
-    ("opening", FORM_GROUP, 0.22, "the first word"),
-    ("wh", FORM_GROUP, 0.22, "the wh-word"),
-    ("wh_next", FORM_GROUP, 0.22, "the wh-word and the next word"),
-    ("wh_length", FORM_GROUP, 0.22, "the wh-word and the question's length"),
-    ("frame", FORM_GROUP, 0.22, "the wh-word and the small words after it"),
-    ("phrase", FORM_GROUP, 0.22, "a stem in the phrase asked about"),
-    ("lead", FORM_GROUP, 0.22, "the first word of the phrase asked about"),
-    ("head", FORM_GROUP, 0.22, "the last word of the phrase asked about"),
-    ("head_stem", FORM_GROUP, 0.22, "the stem that ends the phrase asked about"),
-    ("after_head", FORM_GROUP, 0.22, "the wh-word and what follows the phrase asked about"),
-    ("outline", FORM_GROUP, 0.22, "the pattern of wh-word, small word, phrase and what follows"),
-    ("shape", FORM_GROUP, 0.22, "a kind of word that occurs"),
-)
-WORD, CHARS, PAIR, NEAR, OPENING, WH_WORD, WH_NEXT, WH_LENGTH = range(8)
-FRAME, PHRASE, LEAD, HEAD, HEAD_STEM, AFTER_HEAD, OUTLINE, SHAPE_SEEN = range(8, 16)
 
-MEANINGS = {name: meaning for name, _, _, meaning in TEMPLATES}
+class Template(NamedTuple):
+    name: str  # saved models rely on its meaning, so a changed template needs a new name
+    group: int
+    weight: float  # in new models
+    meaning: str
+
+
+TEMPLATES: list[Template] = []
+
+
+def _add(name: str, meaning: str, group: int = FORM_GROUP, weight: float = 0.22) -> int:
+    TEMPLATES.append(Template(name, group, weight, meaning))
+    return len(TEMPLATES) - 1
+
+
+WORD = _add("word", "a word", WORD_GROUP, 1.0)
+CHARS = _add("chars", "letters of a word", CHARS_GROUP, 1.0)
+PAIR = _add("pair", "two words in a row", WORD_GROUP, 0.7)
+NEAR = _add("near", "the stems of two nearby words", WORD_GROUP, 1.0)
+OPENING = _add("opening", "the first word")
+WH_WORD = _add("wh", "the wh-word")
+WH_NEXT = _add("wh_next", "the wh-word and the next word")
+WH_LENGTH = _add("wh_length", "the wh-word and the question's length")
+FRAME = _add("frame", "the wh-word and the small words after it")
+PHRASE = _add("phrase", "a stem in the phrase asked about")
+LEAD = _add("lead", "the first word of the phrase asked about")
+HEAD = _add("head", "the last word of the phrase asked about")
+HEAD_STEM = _add("head_stem", "the stem that ends the phrase asked about")
+AFTER_HEAD = _add("after_head", "the wh-word and what follows the phrase asked about")
+OUTLINE = _add("outline", "the pattern of wh-word, small word, phrase and what follows")
+SHAPE_SEEN = _add("shape", "a kind of word that occurs")
+
+MEANINGS = {template.name: template.meaning for template in TEMPLATES}
 TEMPLATE_NAMES = list(MEANINGS)
-GROUPS = np.array([group for _, group, _, _ in TEMPLATES])
+GROUPS = np.array([template.group for template in TEMPLATES])
 PREFIXES = hashes_of(TEMPLATE_NAMES, closing="=")
 
 FOUND_COLUMNS = 5
@@ -53,7 +64,7 @@ class FeatureSpec:
     """Which features a model has, and what they weigh. The defaults are those of new models."""
 
     weights: dict[str, float] = field(
-        default_factory=lambda: {name: weight for name, _, weight, _ in TEMPLATES}
+        default_factory=lambda: {template.name: template.weight for template in TEMPLATES}
     )
     group_lengths: tuple[float, float] = (1.0, 0.8)
     ngram_sizes: tuple[int, ...] = (3, 4)
@@ -68,6 +79,11 @@ class FeatureSpec:
     def template_weights(self) -> Floats:
         """For every template that this release knows; 0 for one that the spec lacks."""
         return np.array([self.weights.get(name, 0) for name in TEMPLATE_NAMES], np.float32)
+
+    @property
+    def ngram_lengths(self) -> Ints:
+        """`ngram_sizes`, for kernels."""
+        return np.array(self.ngram_sizes, np.int64)
 
     def without(self, template: str) -> "FeatureSpec":
         return replace(self, weights={n: w for n, w in self.weights.items() if n != template})

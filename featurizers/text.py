@@ -25,9 +25,22 @@ def normalise(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
+def plain_form(text: str) -> str:
+    """The normalised text with single spaces, and no mark more than three times in a row."""
+    return " ".join(_shortened(text).split())
+
+
 def chunks_of(text: str) -> list[str]:
-    """The normalised text, cut at spaces into pieces of a bounded length."""
-    return _CHUNK.findall(_LONG_RUN.sub(r"\1\1\1", normalise(text)))
+    """The plain form, cut at spaces into pieces of a bounded length."""
+    return cut_up(_shortened(text))
+
+
+def cut_up(text: str) -> list[str]:
+    return _CHUNK.findall(text)
+
+
+def _shortened(text: str) -> str:
+    return _LONG_RUN.sub(lambda run: run[1] * 3, normalise(text))
 
 
 def has_words(text: str) -> bool:

@@ -1,26 +1,29 @@
 """spaCy's tokens for a chunk of text.
 
-Most chunks are a word, perhaps with one closing mark. spaCy is asked at training time how it
-treats those, and the answers travel with the model, so it is loaded only for other chunks.
+spaCy is asked at training time how it cuts the language, and the answers travel with the model.
+It is loaded again only for languages such as Chinese, and for models that lack the rules.
 """
 
 import re
 import string
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from featurizers.errors import FeaturizerError, TokenizerWarning
 from featurizers.grammar import grammar_of
-from featurizers.text import MAX_CHUNK_LENGTH, chunks_of
+from featurizers.text import MAX_CHUNK_LENGTH, chunks_of, cut_up, plain_form
+from featurizers.token_rules import Splitter, TokenRules
 
 _ENDINGS = ("?", "!", ",", ".", ":", ";", ")", "'s")
 _LOOKS_SIMPLE = re.compile(r"\w\w+(\W|'s)?")
 _PROBE = """(don't) can't l'été geht's ¿qué? e.g., U.S.A. well-known and/or 3.5km $20 10-12% C++
     "quoted," x=y[0]; wait... :) https://example.org/a?b me@example.org 为什么"""
 _MAX_STRINGS = 100_000
+_PASSAGE = re.compile(r".{1,2000}(?:$|[ \u3002!?])|.{2000}")  # the Japanese tokenizer takes 48 KB
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,17 @@ class Language:
     endings: list[str]  # a last letter and the closing mark that spaCy splits from it
     exceptions: list[str]  # chunks that look simple, but that spaCy treats specially
     probe: list[str]  # the tokens of a fixed text
+    rules: TokenRules | None = None
+    uncut: bool = False  # whether text without spaces reaches spaCy as it is written
 
     @classmethod
     def observe(cls, code: str) -> "Language":
         """Find out how the installed spaCy treats the language."""
-        return _observe(code, _load_spacy(code))
+        from spacy.util import find_matching_language
+
+        code = find_matching_language(code) or code  # "deu" is "de"
+        tokenizer = _load_spacy(code)
+        return replace(_observe(code, tokenizer), rules=TokenRules.of(tokenizer), uncut=True)
 
 
 class Tokenizer:
@@ -56,7 +65,11 @@ class Tokenizer:
 
     def insert_spaces(self, question: str) -> str:
         """For languages such as Chinese: the question with a space between its tokens."""
-        tokens = self._ask_spacy(" ".join(chunks_of(question)))
+        if self.language.uncut:
+            text = plain_form(question).replace("\u0e4d\u0e32", "\u0e33")  # NFKC parts SARA AM
+            tokens = [token for part in _PASSAGE.findall(text) for token in self._ask_spacy(part)]
+        else:
+            tokens = self._ask_spacy(" ".join(chunks_of(question)))
         return " ".join("_".join(token.split()) for token in tokens)
 
     def split(self, chunks: Sequence[str]) -> tuple[list[str], list[int]]:
@@ -82,11 +95,16 @@ class Tokenizer:
 
     def _split_any(self, chunk: str) -> list[str]:
         if not self.language.spaced:
-            return chunks_of(chunk)  # `insert_spaces` has done the work
+            return cut_up(chunk)  # `insert_spaces` has done the work
         tokens: list[str] = []
         for piece in chunks_of(chunk):
-            tokens += self._split_simple(piece) or self._ask_spacy(piece)
+            tokens += self._split_simple(piece) or self._split_piece(piece)
         return tokens
+
+    @cached_property
+    def _split_piece(self) -> Callable[[str], list[str]]:
+        rules = self.language.rules
+        return Splitter(rules).split if rules else self._ask_spacy
 
     def _ask_spacy(self, text: str) -> list[str]:
         with self._lock:
@@ -98,8 +116,8 @@ class Tokenizer:
             return [token.text for token in self._spacy(text)]
 
     def _check_unchanged(self) -> None:
-        today = _observe(self.language.code, self._spacy)
-        if replace(today, grammar=self.language.grammar) != self.language:
+        then, now = self.language, _observe(self.language.code, self._spacy)
+        if (then.endings, then.exceptions, then.probe) != (now.endings, now.exceptions, now.probe):
             warnings.warn(
                 "The installed spaCy splits text differently from the one that this model was "
                 "trained with. Retrain the model to get its full accuracy.",

@@ -41,7 +41,7 @@ class ChunkCache:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
-        self.words = TokenTable(tokenizer.language.grammar)
+        self.tokens = TokenTable(tokenizer.language.grammar)
         self.n_chunks = 0
         nothing = np.empty(0, np.int64)
         # A table from chunk to a span of the pool, the pool of token numbers, and its used size.
@@ -65,7 +65,7 @@ class ChunkCache:
 
     def _learn(self, chunks: list[str]) -> None:
         tokens, counts = self.tokenizer.split(chunks)
-        numbers = self.words.numbers_of(tokens)
+        numbers = self.tokens.numbers_of(tokens)
         table, pool, used = self._memory
         self.n_chunks += len(chunks)
         if 2 * self.n_chunks >= len(table):

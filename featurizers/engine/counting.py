@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from featurizers.bag_of_words import NGRAM_SIZES, bracketed, ngrams, word_pairs
+from featurizers.bag_of_words import bracketed, ngrams, word_pairs
 from featurizers.engine.chunk_cache import ChunkCache, Tokens
 from featurizers.engine.kernels import Indices, Ints, kernel
 from featurizers.engine.token_table import TokenTable, whole
+from featurizers.placeholders import with_placeholders
 from featurizers.question_form import question_form
 from featurizers.templates import (
     CHARS,
@@ -32,13 +33,13 @@ class Counts:
 
 
 def count_features(questions: Sequence[str], tokenizer: Tokenizer, spec: FeatureSpec) -> Counts:
-    lexicon = ChunkCache(tokenizer)
-    tokens = lexicon.encode(questions)
-    of_tokens = _count_token_features(tokens, lexicon.words, spec.near)
-    of_words = _count_ngrams(lexicon.words)
-    words_used = _tally(
-        tokens.numbers[: tokens.bounds[-1]], tokens.bounds, len(lexicon.words.texts)
+    cache = ChunkCache(tokenizer)
+    tokens = cache.encode(
+        list(map(with_placeholders, questions)) if spec.placeholders else questions
     )
+    of_tokens = _count_token_features(tokens, cache.tokens, spec.near)
+    of_words = _count_ngrams(cache.tokens, spec.ngram_lengths)
+    words_used = _tally(tokens.numbers[: tokens.bounds[-1]], tokens.bounds, len(cache.tokens.texts))
     return Counts(
         sparse.hstack([of_tokens.matrix, words_used @ of_words.matrix], format="csr"),
         of_tokens.names + of_words.names,
@@ -50,17 +51,17 @@ def _count_token_features(tokens: Tokens, words: TokenTable, near: bool) -> Coun
     size = most_features(int(tokens.bounds[-1]), len(tokens.bounds))
     found, keys = np.empty((size, FOUND_COLUMNS), np.int32), np.empty(size, np.int64)
     bounds = np.zeros_like(tokens.bounds)
-    _find_token_features(*tokens, words.table, near, found, keys, bounds)
+    _find_token_features(tokens.numbers, tokens.bounds, words.table, near, found, keys, bounds)
     _, examples, columns = np.unique(keys[: bounds[-1]], return_index=True, return_inverse=True)
     distinct = found[examples]
     return Counts(_tally(columns, bounds, len(examples)), names_of(distinct, words), distinct[:, 0])
 
 
-def _count_ngrams(words: TokenTable) -> Counts:
+def _count_ngrams(words: TokenTable, sizes: Ints) -> Counts:
     text = bracketed(words.texts)
-    found = np.empty((len(NGRAM_SIZES) * len(text), 3), np.int64)
+    found = np.empty((len(sizes) * len(text), 3), np.int64)
     bounds = np.zeros(len(words.texts) + 1, np.int32)
-    _find_ngrams(text, found, bounds)
+    _find_ngrams(text, sizes, found, bounds)
     _, examples, columns = np.unique(found[: bounds[-1], 0], return_index=True, return_inverse=True)
     spans = zip(*found[examples, 1:].T.tolist(), strict=True)
     names = [f"chars={text[start:stop].decode()}" for start, stop in spans]
@@ -97,8 +98,8 @@ def _find_token_features(
 
 
 @kernel
-def _find_ngrams(text: bytes, found: Ints, bounds: Indices) -> None:
+def _find_ngrams(text: bytes, sizes: Ints, found: Ints, bounds: Indices) -> None:
     n = start = 0
     for word in range(len(bounds) - 1):
-        n, start = ngrams(text, start, found, n)
+        n, start = ngrams(text, start, sizes, found, n)
         bounds[word + 1] = n

@@ -27,15 +27,16 @@ from featurizers.engine.sparse_rows import SparseRows
 from featurizers.engine.token_table import ROLE
 from featurizers.feature_index import FeatureIndex
 from featurizers.grammar import PUNCTUATION, VAGUE
+from featurizers.placeholders import with_placeholders
 from featurizers.question_form import question_form
-from featurizers.templates import FOUND_COLUMNS, FeatureSpec, key_of, most_features
+from featurizers.templates import CHARS, FOUND_COLUMNS, WORD, FeatureSpec, key_of, most_features
 from featurizers.tokenizer import Tokenizer
 
 NO_WORDS = -1.0  # in place of a familiarity
 
 # A token's row holds its word's scores, its n-grams' scores and, counted from the end, these.
 _WORD_SQUARES, _CHARS_SQUARES, _KNOWN_WORDS, _WORDS = -4, -3, -2, -1
-_ZERO = np.float32(0)
+_ZERO, _TINY = np.float32(0), np.float32(1e-12)
 _FUNCTION_WORD_SHARE = np.float32(0.3)  # knowing "how do I" says little about knowing the topic
 
 _MAX_CHUNKS = 200_000
@@ -57,8 +58,9 @@ class Scorer:
         self._for_tokens, self._model = (
             (table, vocabulary.rarities, weights) for table in vocabulary.tables
         )
+        self._for_tokens += (spec.ngram_lengths, spec.template_weights)
         self._spec = spec.near, spec.template_weights, np.array(spec.group_lengths, np.float32)
-        self._bias = bias
+        self._bias, self._placeholders = bias, spec.placeholders
         self._memory = _TokenRows(tokenizer, *self._for_tokens)
 
     def score(self, questions: Sequence[str]) -> tuple[Floats, Floats]:
@@ -66,6 +68,8 @@ class Scorer:
 
         Familiarity is the share of a question's own words, by rarity, that the model knows.
         """
+        if self._placeholders:
+            questions = list(map(with_placeholders, questions))
         memory = self._memory
         if memory.is_full:
             memory = self._memory = _TokenRows(self._tokenizer, *self._for_tokens)
@@ -77,7 +81,7 @@ class Scorer:
         _score(
             numbers,
             bounds,
-            memory.lexicon.words.table,
+            memory.lexicon.tokens.table,
             rows,
             *self._spec,
             *self._model,
@@ -93,10 +97,19 @@ class Scorer:
 
 
 class _TokenRows:
-    def __init__(self, tokenizer: Tokenizer, table: Ints, rarities: Floats, weights: Floats):
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        table: Ints,
+        rarities: Floats,
+        weights: Floats,
+        sizes: Ints,
+        template_weights: Floats,
+    ):
         self.lexicon = ChunkCache(tokenizer)
         self.is_full = False
-        self._model = (table, rarities, weights)
+        self._model = (table, rarities, weights, sizes, template_weights)
+        self._room = MAX_NGRAMS * len(sizes) + 1
         width = 2 * weights.shape[1] - _WORD_SQUARES
         # Untouched pages cost nothing, so the rows rarely need to be moved.
         self._capacity = _MAX_ROW_BYTES // (4 * width)
@@ -106,7 +119,7 @@ class _TokenRows:
 
     def rows(self) -> Floats:
         """A row for each token that the lexicon has met."""
-        words = self.lexicon.words
+        words = self.lexicon.tokens
         if self._n_rows < len(words.texts):
             with self._lock:
                 if new := words.texts[self._n_rows :]:
@@ -116,9 +129,9 @@ class _TokenRows:
                         bracketed(new),
                         words.table[start:stop],
                         *self._model,
-                        np.empty((MAX_NGRAMS, 3), np.int64),
-                        np.empty(MAX_NGRAMS, np.uint32),
-                        np.empty(MAX_NGRAMS, np.float32),
+                        np.empty((self._room, 3), np.int64),
+                        np.empty(self._room, np.uint32),
+                        np.empty(self._room, np.float32),
                         rows[start:stop],
                     )
                     self._rows, self._n_rows = rows, stop
@@ -133,6 +146,8 @@ def _fill_rows(
     table: Ints,
     rarities: Floats,
     weights: Floats,
+    sizes: Ints,
+    template_weights: Floats,
     found: Ints,
     rows: Indices,
     values: Floats,
@@ -141,22 +156,23 @@ def _fill_rows(
     start = 0
     for number in range(len(words)):
         out = token_rows[number]
-        count, start = ngrams(text, start, found, 0)
+        count, start = ngrams(text, start, sizes, found, 0)
         found[count, 0] = word_key(number, words)
         for key in found[: count + 1, 0]:
             expect_look_up(table, key)
         _find_rows(found[: count + 1, 0], table, rarities, weights, rows)
         for i in range(count):
-            values[i] = rarities[rows[i]]
+            values[i] = rarities[rows[i]] * template_weights[CHARS]
             out[_CHARS_SQUARES] += values[i] * values[i]
         add_rows(out[weights.shape[1] :], weights, rows, values, count)
         rows[0] = rows[count]
-        values[0] = rarities[rows[0]]
+        rarity = rarities[rows[0]]
+        values[0] = rarity * template_weights[WORD]
         add_rows(out, weights, rows, values, 1)
         out[_WORD_SQUARES] = values[0] * values[0]
         if words[number, ROLE] != PUNCTUATION:
             is_content = words[number, ROLE] <= VAGUE
-            out[_WORDS] = values[0] if is_content else values[0] * _FUNCTION_WORD_SHARE
+            out[_WORDS] = rarity if is_content else rarity * _FUNCTION_WORD_SHARE
             out[_KNOWN_WORDS] = out[_WORDS] if rows[0] else _ZERO
 
 
@@ -205,8 +221,8 @@ def _score(
 
         count, squares = _keep_known(found, 0, n_pairs, template_weights, rarities, rows, values)
         add_rows(sums, weights, rows, values, count)
-        word_scale = group_lengths[0] / np.sqrt(sums[_WORD_SQUARES] + squares)
-        chars_scale = group_lengths[1] / np.sqrt(sums[_CHARS_SQUARES])
+        word_scale = group_lengths[0] / np.sqrt(max(sums[_WORD_SQUARES] + squares, _TINY))
+        chars_scale = group_lengths[1] / np.sqrt(max(sums[_CHARS_SQUARES], _TINY))
         out, of_chars = scores[question], sums[n_scores:]
         for k in range(n_scores):
             out[k] = bias[k] + word_scale * sums[k] + chars_scale * of_chars[k]

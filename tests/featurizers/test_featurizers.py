@@ -32,7 +32,7 @@ def tokenizers(code):
 
 def remembered(lexicon, text):
     numbers, bounds = lexicon.encode([text])
-    return [lexicon.words.texts[number] for number in numbers[: bounds[-1]]]
+    return [lexicon.tokens.texts[number] for number in numbers[: bounds[-1]]]
 
 
 def names(question, code="en"):
@@ -95,7 +95,7 @@ def test_an_unknown_language_is_refused(code):
 
 
 def test_a_changed_tokenizer_is_noticed():
-    language = dataclasses.replace(tokenizers("en")[0].language, probe=["other"])
+    language = dataclasses.replace(tokenizers("en")[0].language, probe=["other"], rules=None)
     with pytest.warns(TokenizerWarning, match="Retrain"):
         Tokenizer(language).tokens("well-known")
 
