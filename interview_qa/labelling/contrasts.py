@@ -16,7 +16,9 @@ def _pairs(lines: str) -> frozenset[tuple[str, ...]]:
     return frozenset(pair[::way] for line in sides for pair in product(*line) for way in (1, -1))
 
 
-_OPPOSITES, _OPPOSITE_SMALL_WORDS = _pairs(english.OPPOSITES), _pairs(english.OPPOSITE_SMALL_WORDS)
+_OPPOSITES = _pairs(english.OPPOSITES)
+_OPPOSITE_SMALL_WORDS = _pairs(english.OPPOSITE_SMALL_WORDS)
+_OPPOSITE_VERBS = _pairs(english.OPPOSITE_VERBS)
 
 
 def own_topics(one: Wording, other: Wording) -> frozenset[str]:
@@ -50,6 +52,7 @@ def differ(one: Wording, other: Wording) -> bool:
         {one.past, other.past} == {True, False}
         or not _TURNING.isdisjoint(words ^ other_words)
         or not _OPPOSITE_SMALL_WORDS.isdisjoint(changes)
+        or (one.asks == {"whether"} == other.asks and not _OPPOSITE_VERBS.isdisjoint(changes))
         or _mirrored(one, other, words - _UNORDERED, words)
         or _role_of_you(one) * _role_of_you(other) < 0
     )

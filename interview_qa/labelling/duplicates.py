@@ -9,8 +9,9 @@ import pandas as pd
 from featurizers.engine.kernels import Ints
 from featurizers.text import has_words
 from interview_qa.inputs import as_list, as_texts, index_of
+from interview_qa.labelling.by_words import Matches
 from interview_qa.labelling.contrasts import differ
-from interview_qa.labelling.matching import Matcher, Matches
+from interview_qa.labelling.matching import Matcher
 from interview_qa.labelling.meaning import AUTO, EncoderChoice, find_encoder
 from interview_qa.training.copies import fingerprints
 

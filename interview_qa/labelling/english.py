@@ -49,10 +49,7 @@ SPEAKERS = _by_word(
     }
 )
 # These change how a question is put, and not what it asks.
-FILLERS = _set(
-    """please give say just so well exactly actually really bit little greatest biggest main like
-    want able"""
-)
+FILLERS = _set("please give say just so well exactly actually really bit little able")
 # One of these on one side alone turns a question round. The other languages' "not" is here too.
 TURNS = _by_word(
     {
@@ -73,6 +70,7 @@ SPELLINGS = dict(zip(_NUMBERS.split(), map(str, _VALUES), strict=True)) | _by_wo
         "company": "here firm organisation organization",
         "job": "role position",
         "need": "require",
+        "biggest": "greatest",
         "and": "& vs versus",
         "to": "into",
         "%": "percent",
@@ -85,4 +83,6 @@ OPPOSITES = """strength/weakness success,succeed/fail,failure best/worst more/le
     early/late long/short open/close buy/sell borrow/lend win/lose give,gave,send/receive hire/fire
     add/remove,delete start/stop join/leave,quit public/private weekend/weekday inner/outer
     before/after accept,approve/reject,decline men,man,husband/women,woman,wife"""
-OPPOSITE_SMALL_WORDS = "to/from and/or on/off in/out up/down over/under"
+OPPOSITE_SMALL_WORDS = "to/from and/or on/off in/out up/down over/under for/with"
+# "Have you worked here" is not "can you work here".
+OPPOSITE_VERBS = "have,has/am,are,can,do,give,will,would can,may/must,should"

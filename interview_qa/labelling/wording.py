@@ -19,6 +19,8 @@ _REWRITES = [
         (r"(?<=\w)'(?:s|re|m|ve|d|ll)\b|(?<=\d),(?=\d{3}\b)|(?<=[a-z]{2})-(?=\d)", ""),
         (r"(?<=[^\W\d]{2}) ?[-/]|[-/] ?(?=[^\W\d]{2})", " "),  # "a-b" subtracts; "co-op" does not
         (r"(?<=\b[a-z])\.(?=[a-z]\b)", ""),  # "U.S."
+        (r"\b(would (?:\w+ )?)like\b", r"\1want"),
+        (r"(?<=\byour )(?:greatest|biggest|main) ", ""),
         (rf"(?x)(^|[.?!:,]\ ){english.REQUEST}", r"\1what "),
         (r"\bwhat +(?=(?:what|which|who|when|where|why|how)\b)", ""),  # "explain why"
     ]
@@ -69,6 +71,11 @@ class Wording:
             formula,
             None if verb in ("have", "has") else verb in english.PAST,
         )
+
+
+def words_for(topics: frozenset[str], question: str) -> str:
+    """The question's words that these topics came from."""
+    return " ".join(word for word in _read(question)[0] if stem(word) in topics)
 
 
 @lru_cache(maxsize=2**16)

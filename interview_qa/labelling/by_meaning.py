@@ -1,0 +1,117 @@
+"""Match questions that an encoder puts close together.
+
+No one cosine parts rewordings from other questions. Opposites can lie at 0.9, rewordings at 0.7,
+and in a bank on one subject everything is close. So each pair gets its own limit. All limits here
+are distances: 1 less the cosine.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from featurizers.embedding import Encoder
+from featurizers.engine.kernels import Floats, Ints
+from interview_qa.labelling.by_words import Matches
+from interview_qa.labelling.contrasts import differ, own_topics
+from interview_qa.labelling.meaning import meanings
+from interview_qa.labelling.neighbours import nearest, neighbours
+from interview_qa.labelling.wording import Wording, words_for
+
+_FARTHEST = 0.35
+_IF_EDITED, _IF_RECAST = 0.22, 0.4  # times the share of topics that changed
+_CROWD_RANK, _OF_THE_CROWD, _CLOSE_IN_ANY_CROWD = 5, 0.58, 0.06
+_USUAL_CHANGE, _FOR_THE_CHANGE = 0.45, 0.4  # the cosine of the changed words, and its weight
+_NEIGHBOURS = 8
+_LONGEST_READ = 400  # characters; the encoder sees only the start of a longer text
+
+
+class MeaningIndex:
+    """Holds the stored questions' vectors. `frequencies` counts the questions with each topic."""
+
+    def __init__(
+        self,
+        questions: Sequence[str],
+        wordings: Sequence[Wording],
+        frequencies: Mapping[str, int],
+        encoder: Encoder,
+        language: str,
+    ) -> None:
+        self._questions, self._wordings, self._frequencies = questions, wordings, frequencies
+        self._encoder, self._language = encoder, language
+        self._vectors = meanings(questions, encoder)
+
+    def matches(self, question: str, asked: Wording) -> Matches:
+        """The stored questions that ask the same."""
+        rows, cosines = nearest(meanings([question], self._encoder), self._vectors, _NEIGHBOURS)
+        return self._confirmed(question, asked, rows[0], cosines[0])
+
+    def matches_of_each(self) -> Iterator[Matches]:
+        """For each stored question, the others that ask the same."""
+        found = neighbours(self._vectors, _NEIGHBOURS + 1)
+        for row, (rows, cosines) in enumerate(zip(*found, strict=True)):
+            others = rows != row
+            question, asked = self._questions[row], self._wordings[row]
+            yield self._confirmed(question, asked, rows[others], cosines[others])
+
+    def _confirmed(self, question: str, asked: Wording, rows: Ints, cosines: Floats) -> Matches:
+        crowd = float(cosines[_CROWD_RANK - 1]) if len(cosines) >= _CROWD_RANK else 0
+        return {
+            row: min(cosine, 1)
+            for row, cosine in zip(rows.tolist(), cosines.tolist(), strict=True)
+            if 1 - cosine <= _FARTHEST
+            and self._is_same(question, asked, row, 1 - cosine, 1 - crowd)
+        }
+
+    def _is_same(
+        self, question: str, asked: Wording, row: int, distance: float, room: float
+    ) -> bool:
+        """`room` is the distance to the crowd of other stored questions."""
+        other, stored = self._questions[row], self._wordings[row]
+        mine, theirs = own_topics(asked, stored), own_topics(stored, asked)
+        if (
+            distance > self._allowance(mine, theirs, asked.topics & stored.topics)
+            or not (self._is_legible(question) and self._is_legible(other))
+            or differ(asked, stored)
+        ):
+            return False
+        limit = _OF_THE_CROWD * room
+        if mine and theirs and distance > _CLOSE_IN_ANY_CROWD:
+            # In a rewording, the words that changed resemble each other too.
+            these, those = (
+                _meaning(words_for(topics, text), self._encoder)
+                for topics, text in ((mine, question), (theirs, other))
+            )
+            limit += _FOR_THE_CHANGE * (float(these @ those) - _USUAL_CHANGE)
+        return distance <= max(limit, _CLOSE_IN_ANY_CROWD)
+
+    def _allowance(
+        self, mine: frozenset[str], theirs: frozenset[str], shared: frozenset[str]
+    ) -> float:
+        """Shared words pull any two questions together, so the more, the closer they must be.
+
+        Swapping one word, or only adding some, is the usual way to ask something else.
+        """
+        fewer, changed = sorted([len(mine), len(theirs)])
+        if not changed:
+            return _FARTHEST if shared else -1
+        # The bank's own subject counts for little, since the crowd allows for that.
+        kept = math.fsum(
+            1 - max(self._frequencies[topic] - 2, 0) / len(self._wordings)
+            for topic in shared
+            if topic.isalpha()
+        )
+        share = changed / (changed + kept)
+        return (
+            _IF_EDITED * share if changed == 1 or not fewer else _IF_RECAST * math.pow(share, 0.7)
+        )
+
+    def _is_legible(self, question: str) -> bool:
+        """To an English encoder, all text in a script that it lacks looks alike."""
+        latin = len(question.encode("ascii", "ignore")) > 0.8 * len(question)
+        return len(question) <= _LONGEST_READ and (latin or self._language != "en")
+
+
+@lru_cache(maxsize=2**12)
+def _meaning(words: str, encoder: Encoder) -> Floats:
+    vector: Floats = meanings([words], encoder)[0]
+    return vector
