@@ -80,7 +80,7 @@ CATEGORY = Role(
     ),
     (
         *("class", "topic", "tag", "kind", "group", "section", "theme", "target", "competency"),
-        *("competencies", "cats", "typ", "tipo"),
+        *("competencies", "cats", "thema", "typ", "tipo"),
     ),
 )
 ANSWER = Role(

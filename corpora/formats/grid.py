@@ -6,7 +6,7 @@ from typing import Any
 
 from corpora.cells import cell_text
 from corpora.meaning.header import SAMPLE_ROWS, find_header
-from corpora.meaning.settling import unnamed
+from corpora.meaning.roles import unnamed
 from corpora.options import ReadOptions
 from corpora.table import Layout, Table
 

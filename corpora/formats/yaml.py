@@ -6,10 +6,12 @@ from typing import Any
 
 import yaml
 
+from corpora.columns import QUESTION
 from corpora.errors import CorpusError
 from corpora.formats.nested.tables import table_of_value
 from corpora.formats.nested.values import MAX_DEPTH, TOO_DEEP, object_of
 from corpora.formats.rasa import examples_in, without_entity_marks
+from corpora.meaning.kinds import asks
 from corpora.options import ReadOptions
 from corpora.source import Source
 from corpora.table import Table
@@ -69,7 +71,7 @@ def _documents(text: str, options: ReadOptions, located: type[_Text] | None) -> 
                 raise CorpusError(TOO_DEEP)
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            value = items if kind is yaml.SequenceEndEvent else _mapping(items)
+            value = _sequence(items) if kind is yaml.SequenceEndEvent else _mapping(items)
             items, anchor, before = opened.pop()
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:
@@ -85,6 +87,18 @@ def _documents(text: str, options: ReadOptions, located: type[_Text] | None) -> 
         if not count % 4096:
             options.check_rows(max(len(items) // 2, count // _MAX_VALUES_A_ROW))
     return [item for item in items if item is not None]
+
+
+def _sequence(items: list[Any]) -> list[Any]:
+    """Among texts, `- Explain this: a closure` is one more, though YAML sees a key in it."""
+    if {str, dict} <= set(map(type, items)):
+        for position, item in enumerate(items):
+            if isinstance(item, dict) and len(item) == 1:
+                ((key, text),) = item.items()
+                may_be = isinstance(text, str) and key[:1].isupper() and not QUESTION.is_name(key)
+                if may_be and (text[:1].islower() or asks(key)):
+                    items[position] = f"{key}: {text}"
+    return items
 
 
 def _mapping(items: list[Any]) -> Any:

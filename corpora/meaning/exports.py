@@ -38,7 +38,8 @@ def with_chosen_labels(table: Table) -> Table:
         return table
     columns = [[choices.get(name) for choices in chosen] for name in controls]
     names = distinct_names(controls, header)
-    table = replace(table, header=header + names, columns=table.columns + columns, guess="")
+    table = replace(table, header=header + names, columns=table.columns + columns)
+    table = replace(table, guess="Label Studio's tasks, categories from their annotations")
     usual = CATEGORY.matches(controls, None) or range(len(controls))
     return _with_categories(table, [len(header) + i for i in usual])
 

@@ -1,6 +1,7 @@
 """Where a grid of cells has its header, if it has one."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import zip_longest
 
 from corpora.columns import CATEGORY, QUESTION, is_position
@@ -48,11 +49,18 @@ def find_header(sample: Rows, options: ReadOptions) -> int | None:
         return number
     if any(asks(cell) or is_phrase(cell, 4) for cell in first):
         return None
-    is_named = CATEGORY.matches(first, options.category_column)
-    recurs = any(cells[0].strip() and cells[0] in cells[1:] for cells in columns)
-    counted = any(cells[0].strip() and share(is_code, cells) == 1 for cells in columns)
-    is_prose = any(is_phrase(cell, 3) for cell in first) and counted
-    return number if is_named or not (recurs or is_prose) else None
+    if CATEGORY.matches(first, options.category_column):
+        return number
+    recurs = any(top.strip() and top in below for top, *below in columns)
+    # Above the questions, a name does not ask as they do, or is much shorter.
+    stands_out = any(
+        share(asks, below) > 0.5 or share(partial(_is_longer, top), below) > 0.5
+        for top, *below in columns
+    )
+    counts = any(
+        top.isdigit() and top != "0" and share(is_code, below) == 1 for top, *below in columns
+    )
+    return number if stands_out and not (recurs or counts) else None
 
 
 def columns_of(rows: Rows) -> list[Sequence[str]]:
@@ -67,6 +75,10 @@ def _heads(rows: Rows) -> bool:
         or (has_question_mark(top) and are_labels(below))
         for top, *below in columns_of(rows)
     )
+
+
+def _is_longer(name: str, cell: str) -> bool:
+    return is_phrase(cell, max(3, 2 * len(name.split())))
 
 
 def _is_data(sample: Rows, number: int, column: int) -> bool:

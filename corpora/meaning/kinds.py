@@ -63,7 +63,7 @@ def share(test: Callable[[str], bool], cells: Sequence[str]) -> float:
 
 def are_short(cells: Sequence[str]) -> bool:
     """Whether a column's cells are of a label's length, and not asked."""
-    return share(lambda cell: len(cell.split()) <= 5 and not has_question_mark(cell), cells) > 0.8
+    return share(_is_short, cells) > 0.8
 
 
 def repeat(cells: Sequence[str]) -> bool:
@@ -75,3 +75,8 @@ def repeat(cells: Sequence[str]) -> bool:
 def are_labels(cells: Sequence[str]) -> bool:
     """Whether a column's cells are a few short words that come again and again."""
     return are_short(cells) and repeat(cells) and share(asks, cells) < 0.5
+
+
+def _is_short(cell: str) -> bool:
+    most = 2 if cell.rstrip().endswith((".", "!")) else 5
+    return len(cell.split()) <= most and not has_question_mark(cell)

@@ -23,6 +23,16 @@ _NUMBER = re.compile(r"[^\s\d]{0,12} ?\d[\w.-]{0,40}[.)]?")  # 7, Q7, "No. 7", E
 _GUESSES = re.compile("predict|model|guess|suggest|runner|second|top", re.IGNORECASE)
 
 
+def unnamed(position: int) -> str:
+    """What a column is called in a file without a header, until it is seen what it holds."""
+    return f"column {position + 1}"
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether a column's name is such a one."""
+    return re.fullmatch(r"column \d+", name) is not None
+
+
 def question_columns(header: Sequence[str], columns: Columns) -> list[int]:
     """The plausible ones. A usual name counts, unless the cells speak against it."""
     worded = [i for i, cells in enumerate(columns) if share(lambda c: not is_code(c), cells) > 0.3]
@@ -38,11 +48,14 @@ def question_columns(header: Sequence[str], columns: Columns) -> list[int]:
         return sorted(named + rivals)
     if (most := max(asking.values(), default=0)) >= 0.2:
         return [i for i in asking if asking[i] > most * 0.6]
-    prose = [i for i in asking if share(is_phrase, columns[i]) > 0.5 and not are_labels(columns[i])]
-    by_name = QUESTION.matches(header, None)
-    prose = [i for i in prose if not is_remark_name(header[i])] or by_name or prose
-    if len(prose) > 1:
-        prose = [i for i in prose if share(lambda c: is_phrase(c, 3), columns[i]) > 0.3] or prose
+    varied = [i for i in asking if not are_labels(columns[i])]
+    prose = [i for i in varied if share(lambda cell: is_phrase(cell, 3), columns[i]) > 0.3]
+    prose = (
+        [i for i in prose if not is_remark_name(header[i])]
+        or QUESTION.matches(header, None)
+        or prose
+        or [i for i in varied if is_unnamed(header[i])]
+    )
     if len(prose) == 1 and len(columns) == 2 and len(worded) == 2:
         other = 1 - prose[0]
         if _is_one_of_a_kind(columns[other]) and not CATEGORY.is_name(header[other]):

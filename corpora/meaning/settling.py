@@ -7,13 +7,8 @@ from corpora.columns import CATEGORY, QUESTION, distinct_names
 from corpora.errors import CorpusError
 from corpora.meaning.exports import with_chosen_labels
 from corpora.meaning.header import SAMPLE_ROWS
-from corpora.meaning.roles import category_columns, names_for, question_columns
+from corpora.meaning.roles import category_columns, is_unnamed, names_for, question_columns
 from corpora.table import Column, Table, texts_of, values_of
-
-
-def unnamed(position: int) -> str:
-    """What a column is called in a file without a header, until it is seen what it holds."""
-    return f"column {position + 1}"
 
 
 def sample_of(table: Table) -> list[list[str]]:
@@ -31,7 +26,7 @@ def settle(table: Table) -> Table:
         question = table.question_position()
     except CorpusError:
         return table
-    is_headless = table.layout.header_row is None and header[question].startswith("column ")
+    is_headless = table.layout.header_row is None and is_unnamed(header[question])
     if is_headless:
         names = names_for(sample, question)
         chosen = (options.question_column, options.category_column)

@@ -1,5 +1,6 @@
 """Nested values that are really a flat table: objects with the same fields, or lists as rows."""
 
+from collections import Counter
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -9,7 +10,6 @@ from corpora.formats.grid import grid_of, table_of_grid
 from corpora.formats.nested.values import (
     MAX_FIELDS,
     Object,
-    fields_of,
     first_texts,
     is_flat,
     rows_of_columns,
@@ -25,14 +25,15 @@ from corpora.table import Table
 def question_field(items: list[Any]) -> str | None:
     """The field in which a list's objects have their questions, if they agree on one."""
     objects = [item for item in items[:SAMPLE_ROWS] if isinstance(item, dict)]
-    shared = [key for key in next(iter(objects), ()) if all(key in item for item in objects)]
-    shared = [key for key in shared if is_flat(item[key] for item in objects)]
+    counts = Counter(key for item in objects for key in item)
+    shared = [key for key, count in counts.items() if count > len(objects) / 2]
+    shared = [key for key in shared if is_flat(item.get(key) for item in objects)]
     if not any(map(QUESTION.is_name, shared)):
-        is_table = len(objects) > 1 and all(is_flat(item.values()) for item in objects)
-        if not is_table or len(shared) < 2 or any(map(QUESTION.is_name, fields_of(objects))):
+        are_alike = len(objects) > 1 and set(counts.values()) == {len(objects)}
+        if not (are_alike and len(shared) == len(counts) > 1):
             return None
     found = question_columns(
-        shared, [first_texts([item[key] for item in objects]) for key in shared]
+        shared, [first_texts([item.get(key) for item in objects]) for key in shared]
     )
     return shared[found[0]] if len(found) == 1 else None
 

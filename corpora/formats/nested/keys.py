@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
 
+from corpora.cells import cell_text
 from corpora.columns import ANSWER, CATEGORY, QUESTION, name_key, name_keys
 from corpora.formats.nested.values import Object, is_flat, is_nested
 from corpora.meaning.kinds import asks, has_question_mark, is_code, is_phrase, is_remark_name
@@ -13,6 +14,7 @@ from corpora.meaning.kinds import asks, has_question_mark, is_code, is_phrase, i
 _ASIDES = name_keys(
     *("options", "choices", "tokens", "spans", "entities", "annotations", "predictions", "drafts"),
     *("completions", "output", "suggestions", "quick replies", "meta", "metadata", "schema"),
+    *("entity synonyms", "regex features", "lookup tables"),
 )
 # These hold a file together, and name no category.
 _STRUCTURE = name_keys(
@@ -20,6 +22,7 @@ _STRUCTURE = name_keys(
     *("subcategories", "subtopics", "content", "phrases", "follow ups", "follow up questions"),
 )
 _TITLES = name_keys("name", "title", "display name", "heading", "subcategory", "subtopic")
+_SURE_QUESTIONS = name_keys(*QUESTION.names)
 _SURE_CATEGORIES = name_keys(*CATEGORY.names) - {"type"}
 _LESSER_CATEGORIES = name_keys(*CATEGORY.lesser_names)
 _SERIAL = re.compile(r"(q|question)?[\W_]*\d+|[\da-f-]{16,}", re.IGNORECASE)
@@ -45,10 +48,13 @@ def names_questions(key: str, node: Object) -> bool:
     """Whether a key says that questions are under it. Among categories, "query" is one more."""
     if not QUESTION.is_name(key):
         return False
-    if not is_texts(node[key]) or key.casefold() == "questions" or naming_key(node, any_title=True):
+    value, others = node[key], [k for k in node if not (k == key or is_aside(k) or _is_about(k))]
+    if key.casefold() == "questions" or naming_key(node, any_title=True):
         return True
-    others = [other for other in node if other != key and is_texts(node[other])]
-    return all(is_aside(other) or _is_about(other) for other in others)
+    if is_texts(value):
+        return not any(is_texts(node[other]) for other in others)
+    is_sure = is_nested(value) or name_key(key) in _SURE_QUESTIONS
+    return is_sure or not any(has_question_mark(cell_text(node[other])) for other in others)
 
 
 def keys_that_ask(node: Object) -> list[str]:
@@ -70,17 +76,21 @@ def leading_keys(
     main = {key: sign for key, sign in signs.items() if not is_aside(key)}
     plain = [sign for key, sign in main.items() if not is_nested(node[key])]
     best = max(main.values(), default=Sign.WORD)
+    # Beside texts that ask, one that does not is most likely an answer, unless it is the odd one.
+    n_asking = plain.count(Sign.ASKS)
+    are_questions = not is_group and best < Sign.KEY and not 0 < n_asking <= len(plain) / 2
 
     def leads(key: str, sign: Sign) -> bool:
         value = node[key]
         if key not in main:  # unless it is the name of a category, or the file's wrapper
-            is_category = (is_texts(value) or len(key) == 1) and max(plain, default=0) < Sign.ASKS
-            return not is_group and is_nested(value) and (is_category or not main)
+            if not is_nested(value):
+                return not is_group and len(key) == 1 and has_question_mark(value)
+            is_category = (is_texts(value) or len(key) == 1) and (sign >= Sign.ASKS or not n_asking)
+            return not is_group and (is_category or not main)
         if not is_nested(value):
             if is_record or _is_about(key):
-                return not named and has_question_mark(value)
-            is_alone = not is_group and best < Sign.KEY and max(plain) < Sign.ASKS
-            return sign is Sign.ASKS or (sign is Sign.PHRASE and is_alone)
+                return has_question_mark(value) and not (named and _is_about(key))
+            return sign is Sign.ASKS or (sign is Sign.PHRASE and are_questions)
         if named:
             return sign >= Sign.ASKS
         if is_texts(value) and _is_about(key):
@@ -97,9 +107,13 @@ def naming_key(node: Object, *, any_title: bool) -> str | None:
     return next((key for key in fitting if _is_label(node[key])), None)
 
 
-def is_structure(key: str) -> bool:
-    """Whether a key only holds the file together, as "items" does."""
-    return name_key(key) in _STRUCTURE
+def is_structure(key: str, value: Any, is_alone: bool) -> bool:
+    """Whether a key only holds the file together, as "items" and "intents" do."""
+    if is_texts(value):
+        return name_key(key) in _STRUCTURE and is_alone
+    return name_key(key) in _STRUCTURE or (
+        is_nested(value) and (QUESTION.is_name(key) or CATEGORY.is_name(key))
+    )
 
 
 def is_serial(key: str) -> bool:
@@ -109,7 +123,8 @@ def is_serial(key: str) -> bool:
 
 def is_aside(key: str) -> bool:
     """Whether a key holds answers, choices or other text that goes with a question."""
-    return name_key(key) in _ASIDES or ANSWER.is_name(key)
+    name = name_key(key)
+    return name in _ASIDES or ANSWER.is_name(key) or name.endswith(("answer", "response"))
 
 
 def _is_about(key: str) -> bool:

@@ -9,7 +9,7 @@ from corpora.cells import cell_text, nested_field
 from corpora.columns import CATEGORY, QUESTION, choose, distinct_names, is_position
 from corpora.errors import CorpusError
 from corpora.formats.nested.flat import table_of_lists
-from corpora.formats.nested.keys import is_aside
+from corpora.formats.nested.keys import is_aside, names_questions
 from corpora.formats.nested.values import (
     fields_of,
     first_texts,
@@ -18,6 +18,7 @@ from corpora.formats.nested.values import (
     rows_of_columns,
 )
 from corpora.formats.nested.walk import REPLY, Found, Walk
+from corpora.meaning.kinds import has_question_mark
 from corpora.meaning.roles import names_for
 from corpora.options import ReadOptions
 from corpora.table import Layout, Table
@@ -37,6 +38,8 @@ def table_of_value(value: Any, options: ReadOptions, numbers: Sequence[int] | No
         value = _chosen_lists(value, lists, options)
     if isinstance(value, dict):
         value = rows_of_columns(value, options.question_column) or value
+    if isinstance(value, dict) and _is_one_row(value):
+        value = [value]
     if isinstance(value, list):
         options.check_rows(len(value))
         if (table := _flat_table(value, options, numbers or range(1, len(value) + 1))) is not None:
@@ -48,6 +51,14 @@ def table_of_value(value: Any, options: ReadOptions, numbers: Sequence[int] | No
     numbers = [numbers[row.item] for row in rows] if numbers else range(1, len(rows) + 1)
     table = _table_of_found(rows, numbers, options)
     return replace(table, passed_over=walk.passed_over, layout=Layout(sheets=lists))
+
+
+def _is_one_row(node: dict[str, Any]) -> bool:
+    """As a line of JSON Lines is, when there is no other."""
+    plain = [key for key, value in node.items() if not is_nested(value)]
+    marked = [key for key in plain if has_question_mark(cell_text(node[key]))]
+    is_named = any(names_questions(key, node) for key in plain)
+    return is_named and all(map(QUESTION.is_name, marked)) and _holds_no_more([node])
 
 
 def _chosen_lists(node: dict[str, Any], lists: list[str], options: ReadOptions) -> Any:
@@ -134,13 +145,17 @@ def _record(row: Found, name: str) -> dict[str, Any]:
 
 def _with_trails(table: Table, rows: list[Found]) -> Table:
     """With the nearest step of each trail as the category, and a `path` if any has several."""
-    trails = [row.trail for row in rows]
-    while all(t and t[-1].name == trails[0][-1].name and not t[-1].is_sure for t in trails):
-        trails = [trail[:-1] for trail in trails]  # a wrapper around them all
+    # A key above every question, such as a wrapper's, tells none from another.
+    shared = set.intersection(
+        *({step.name for step in row.trail if not step.is_sure} for row in rows)
+    )
+    trails = [
+        [step for step in row.trail if step.is_sure or step.name not in shared] for row in rows
+    ]
     header, columns = list(table.header), list(table.columns)
     fields = {trail[0].field for trail in trails if trail}
     if not fields:
-        return table
+        return replace(table, guess="nested questions")
     if len(fields) == 1 and None not in fields:
         category = header.index(fields.pop() or "")
         guess = f"categories in {header[category]!r}"

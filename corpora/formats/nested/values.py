@@ -62,6 +62,16 @@ def first_texts(values: Sequence[Any]) -> list[str]:
     return ["" if is_nested(value) else cell_text(value) for value in values[:SAMPLE_ROWS]]
 
 
+def joined_parts(value: Any) -> str | None:
+    """Dialogflow and Snips cut a question into parts, around the entities in it."""
+    if not (isinstance(value, list) and value and all(isinstance(part, dict) for part in value)):
+        return None
+    is_cut = any("userDefined" in part or "slot_name" in part for part in value)
+    if is_cut and all(isinstance(part.get("text"), str) for part in value):
+        return "".join(part["text"] for part in value)
+    return None
+
+
 def rows_of_columns(node: Object, chosen: str | None) -> list[Object] | None:
     """The rows of an object that has a list for each column, or is as pandas writes one."""
     if {"columns", "data"} <= node.keys() <= {"columns", "data", "index"}:

@@ -13,7 +13,7 @@ from corpora.columns import CATEGORY, QUESTION, distinct_names, name_key
 from corpora.formats.nested import keys
 from corpora.formats.nested.flat import question_field, records_of
 from corpora.formats.nested.keys import Sign
-from corpora.formats.nested.values import Object, is_nested
+from corpora.formats.nested.values import Object, is_nested, joined_parts
 from corpora.meaning.kinds import asks
 from corpora.options import ReadOptions
 
@@ -47,7 +47,9 @@ class Walk:
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
-        self._chosen = name_key(options.question_column or "")
+        self._chosen = tuple(
+            name_key(key) for key in (options.question_column or "").split(".") if key
+        )
         self.passed_over: list[tuple[str, str]] = []
 
     def through(self, value: Any, path: Path = (), own: str | None = None) -> list[Found]:
@@ -56,10 +58,12 @@ class Walk:
             is_wanted = isinstance(value, str) and (not self._chosen or self._is_chosen(path))
             sign = keys.sign_of(value) if is_wanted else None
             return [] if sign is None else [Found(value, sign)]
+        if (text := joined_parts(value)) is not None:
+            return [Found(text, Sign.KEY)]
         value = records_of(value, self._options) or value
-        return (
-            self._list(value, path) if isinstance(value, list) else self._object(value, path, own)
-        )
+        if isinstance(value, list):
+            return self._list(value, path)
+        return self._object(value, path, own) if _is_spoken(value) else []
 
     def _list(self, items: list[Any], path: Path) -> list[Found]:
         self._options.check_rows(len(items))
@@ -67,8 +71,8 @@ class Walk:
         rows: list[Found] = []
         for number, item in enumerate(items):
             found = self.through(item, (*path, ""), own)
-            if not found and isinstance(item, dict) and own in item and not is_nested(item[own]):
-                found = [Found(item[own], Sign.WORD, own, dict(item))] * _is_spoken(item)
+            if not found and own and isinstance(item, dict) and _lacks_question(item, own):
+                found = [Found(item.get(own), Sign.WORD, own, {**item, own: item.get(own)})]
             if not found and item not in ([], {}, None):
                 self._pass_over((*path, f"item {number + 1}"), item)
             for row in found:
@@ -78,54 +82,65 @@ class Walk:
         return rows
 
     def _object(self, node: Object, path: Path, own: str | None) -> list[Found]:
-        if not _is_spoken(node):
-            return []
         asking = set() if own or self._chosen else set(keys.keys_that_ask(node))
-        below, passed, before = {}, dict[str, list[tuple[str, str]]](), self.passed_over
-        for key, value in node.items():
-            self.passed_over = passed[key] = []
-            rows = self.through(value, (*path, key))
-            if rows and (key not in asking or (is_nested(value) and _any_asks(rows))):
-                below[key] = rows
-        self.passed_over = before
+        below, passed = self._under_each_key(node, path)
+        if not path and any(is_nested(node[key]) and not keys.is_aside(key) for key in below):
+            # A wrapper's "message": "OK" is not a question.
+            idle = {key for key in below if QUESTION.is_name(key) and not is_nested(node[key])}
+            below = {k: rows for k, rows in below.items() if k not in idle or _any_asks(rows)}
         named = self._named(node, below, own)
         is_record = any(not is_nested(node[key]) for key in named)
-        if is_record:  # in which any text may go by the name of "text"
-            below = {key: rows for key, rows in below.items() if key in named or _any_asks(rows)}
+        for key in list(below):  # what goes with a question may well be called "text"
+            is_beside = key in asking or (is_record and key not in named)
+            is_reply = key in asking and not is_nested(node[key])
+            if is_reply or (is_beside and not _any_asks(below[key])):
+                del below[key]
         signs = {key: max(row.sign for row in rows) for key, rows in below.items()}
         leading = set(below if self._chosen else keys.leading_keys(node, signs, named, not path))
         fields = {k: value for k, value in node.items() if k not in leading and k not in asking}
         if not (path or is_record):
             fields = self._without_wrapping(fields, len(leading) == 1)
-
         title = keys.naming_key(fields, any_title=not is_record)
-        rows = []
+
+        rows: list[Found] = []
         for key, value in node.items():
             found = [_asked_by_key(key, value, key in leading)] if key in asking else []
             if key in leading:
                 self.passed_over += passed[key]
                 found += below[key]
-                is_silent = key in named or key in asking or (title and len(leading) == 1)
-                _note_key(below[key], key, value, key in named, bool(is_silent))
-            for row in found:
-                _inherit(
-                    row,
-                    node,
-                    fields,
-                    title if isinstance(value, list) or CATEGORY.is_name(title or "") else None,
+                is_alone = len(leading) == 1 or bool(title or named)
+                is_category = not (
+                    key in named
+                    or key in asking
+                    or is_record
+                    or (title and len(leading) == 1)
+                    or keys.is_structure(key, value, is_alone)
                 )
+                _note_key(below[key], key, value, is_named=key in named, is_category=is_category)
+            # A name is a category only of a list, not of one question that a person asked.
+            has_title = title and (isinstance(value, list) or CATEGORY.is_name(title))
+            for row in found:
+                _inherit(row, node, fields, title if has_title else None)
             rows += found
             self._options.check_rows(len(rows))
         return rows
 
+    def _under_each_key(
+        self, node: Object, path: Path
+    ) -> tuple[dict[str, list[Found]], dict[str, list[tuple[str, str]]]]:
+        """What may be questions, and what would be passed over if they are."""
+        below, passed, outer = {}, dict[str, list[tuple[str, str]]](), self.passed_over
+        for key, value in node.items():
+            self.passed_over = passed[key] = []
+            if rows := self.through(value, (*path, key)):
+                below[key] = rows
+        self.passed_over = outer
+        return below, passed
+
     def _named(self, node: Object, below: dict[str, list[Found]], own: str | None) -> list[str]:
         """The keys that say that they hold the questions."""
         if self._chosen:
-            return [
-                key
-                for key in below
-                if self._chosen.endswith(name_key(key)) and not isinstance(node[key], dict)
-            ]
+            return [key for key in below if name_key(key) == self._chosen[-1]]
         named = [key for key in below if key == own or keys.names_questions(key, node)]
         plain = [key for key in named if not is_nested(node[key])]
         if len(named) > 1 and plain:  # such as "question" and "text", of which one is the answer
@@ -134,8 +149,7 @@ class Walk:
         return named
 
     def _is_chosen(self, path: Path) -> bool:
-        steps = [name_key(key) for key in path if key]
-        return any("".join(steps[start:]) == self._chosen for start in range(len(steps)))
+        return tuple(name_key(key) for key in path if key)[-len(self._chosen) :] == self._chosen
 
     def _without_wrapping(self, fields: Object, holds_one: bool) -> Object:
         """A file's version or title says nothing about its rows, but its one category does."""
@@ -150,14 +164,11 @@ class Walk:
         self.passed_over.append((" / ".join(filter(None, path)), cell_text(value)))
 
 
-def _note_key(rows: list[Found], key: str, value: Any, is_named: bool, is_silent: bool) -> None:
+def _note_key(
+    rows: list[Found], key: str, value: Any, *, is_named: bool, is_category: bool
+) -> None:
     """A key is the field, the id or the category of the questions under it."""
     is_one = not is_nested(value) or (isinstance(value, dict) and rows[0].key in value)
-    is_category = not (
-        is_silent or keys.is_structure(key) or (QUESTION.is_name(key) and not keys.is_texts(value))
-    )
-    if CATEGORY.is_name(key) and not keys.is_texts(value):
-        is_category = False
     for row in rows:
         if is_named:
             row.sign = Sign.KEY
@@ -191,4 +202,9 @@ def _any_asks(rows: list[Found]) -> bool:
 
 def _is_spoken(node: Object) -> bool:
     """A chat's replies are not, though they may well ask something."""
-    return node.get("role") not in ("assistant", "system")
+    return not ("content" in node and node.get("role") in ("assistant", "system"))
+
+
+def _lacks_question(item: Object, own: str) -> bool:
+    """Whether an item is a row like its siblings, but with an empty cell for the question."""
+    return bool(item) and _is_spoken(item) and not is_nested(item.get(own))
