@@ -18,9 +18,10 @@ from interview_qa.labelling.neighbours import nearest, neighbours
 from interview_qa.labelling.wording import Wording, words_for
 
 _FARTHEST = 0.35
-_IF_EDITED, _IF_RECAST = 0.22, 0.4  # times the share of topics that changed
-_CROWD_RANK, _OF_THE_CROWD, _CLOSE_IN_ANY_CROWD = 5, 0.58, 0.06
-_USUAL_CHANGE, _FOR_THE_CHANGE = 0.45, 0.4  # the cosine of the changed words, and its weight
+# Times the share of topics that changed: one in the same sentence, one in another, or several.
+_IF_EDITED, _IF_REFRAMED, _IF_RECAST = 0.22, 0.36, 0.4
+_CROWD_RANK, _OF_THE_CROWD, _CLOSE_IN_ANY_CROWD = 5, 0.55, 0.06
+_USUAL_CHANGE, _FOR_THE_CHANGE = 0.45, 0.35  # the cosine of the changed words, and its weight
 _NEIGHBOURS = 8
 _LONGEST_READ = 400  # characters; the encoder sees only the start of a longer text
 
@@ -69,7 +70,7 @@ class MeaningIndex:
         other, stored = self._questions[row], self._wordings[row]
         mine, theirs = own_topics(asked, stored), own_topics(stored, asked)
         if (
-            distance > self._allowance(mine, theirs, asked.topics & stored.topics)
+            distance > self._allowance(asked, stored, len(mine), len(theirs))
             or not (self._is_legible(question) and self._is_legible(other))
             or differ(asked, stored)
         ):
@@ -84,26 +85,24 @@ class MeaningIndex:
             limit += _FOR_THE_CHANGE * (float(these @ those) - _USUAL_CHANGE)
         return distance <= max(limit, _CLOSE_IN_ANY_CROWD)
 
-    def _allowance(
-        self, mine: frozenset[str], theirs: frozenset[str], shared: frozenset[str]
-    ) -> float:
+    def _allowance(self, one: Wording, other: Wording, n_mine: int, n_theirs: int) -> float:
         """Shared words pull any two questions together, so the more, the closer they must be.
 
         Swapping one word, or only adding some, is the usual way to ask something else.
         """
-        fewer, changed = sorted([len(mine), len(theirs)])
-        if not changed:
-            return _FARTHEST if shared else -1
+        if not (changed := max(n_mine, n_theirs)):
+            return _FARTHEST if one.topics else -1
         # The bank's own subject counts for little, since the crowd allows for that.
         kept = math.fsum(
             1 - max(self._frequencies[topic] - 2, 0) / len(self._wordings)
-            for topic in shared
+            for topic in one.topics & other.topics
             if topic.isalpha()
         )
         share = changed / (changed + kept)
-        return (
-            _IF_EDITED * share if changed == 1 or not fewer else _IF_RECAST * math.pow(share, 0.7)
-        )
+        if changed > 1 and n_mine and n_theirs:
+            return _IF_RECAST * math.pow(share, 0.7)
+        small_changes = (set(one.order) ^ set(other.order)) - one.topics - other.topics
+        return share * (_IF_REFRAMED if len(small_changes) > 1 else _IF_EDITED)
 
     def _is_legible(self, question: str) -> bool:
         """To an English encoder, all text in a script that it lacks looks alike."""
