@@ -26,10 +26,10 @@ def question_field(items: list[Any]) -> str | None:
     """The field in which a list's objects have their questions, if they agree on one."""
     objects = [item for item in items[:SAMPLE_ROWS] if isinstance(item, dict)]
     counts = Counter(key for item in objects for key in item)
-    shared = [key for key, count in counts.items() if count > len(objects) / 2]
+    shared = [key for key, count in counts.items() if count > max(1, len(objects) / 2)]
     shared = [key for key in shared if is_flat(item.get(key) for item in objects)]
     if not any(map(QUESTION.is_name, shared)):
-        are_alike = len(objects) > 1 and set(counts.values()) == {len(objects)}
+        are_alike = set(counts.values()) == {len(objects)}
         if not (are_alike and len(shared) == len(counts) > 1):
             return None
     found = question_columns(

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
 
-from corpora.cells import cell_text
 from corpora.columns import ANSWER, CATEGORY, QUESTION, name_key, name_keys
 from corpora.formats.nested.values import Object, is_flat, is_nested
 from corpora.meaning.kinds import asks, has_question_mark, is_code, is_phrase, is_remark_name
@@ -22,7 +21,6 @@ _STRUCTURE = name_keys(
     *("subcategories", "subtopics", "content", "phrases", "follow ups", "follow up questions"),
 )
 _TITLES = name_keys("name", "title", "display name", "heading", "subcategory", "subtopic")
-_SURE_QUESTIONS = name_keys(*QUESTION.names)
 _SURE_CATEGORIES = name_keys(*CATEGORY.names) - {"type"}
 _LESSER_CATEGORIES = name_keys(*CATEGORY.lesser_names)
 _SERIAL = re.compile(r"(q|question)?[\W_]*\d+|[\da-f-]{16,}", re.IGNORECASE)
@@ -44,17 +42,21 @@ def sign_of(text: str) -> Sign | None:
     return None if is_code(text) else Sign.PHRASE if is_phrase(text, 3) else Sign.WORD
 
 
-def names_questions(key: str, node: Object) -> bool:
+def names_questions(key: str, node: Object, signs: Mapping[str, Sign]) -> bool:
     """Whether a key says that questions are under it. Among categories, "query" is one more."""
     if not QUESTION.is_name(key):
         return False
-    value, others = node[key], [k for k in node if not (k == key or is_aside(k) or _is_about(k))]
-    if key.casefold() == "questions" or naming_key(node, any_title=True):
+    is_plain = not is_nested(node[key])
+    if key.casefold() == ("question" if is_plain else "questions"):
         return True
-    if is_texts(value):
-        return not any(is_texts(node[other]) for other in others)
-    is_sure = is_nested(value) or name_key(key) in _SURE_QUESTIONS
-    return is_sure or not any(has_question_mark(cell_text(node[other])) for other in others)
+    if (is_plain and key.casefold() == "text") or naming_key(node, any_title=True):
+        return True
+    return not any(
+        sign >= Sign.ASKS
+        or (is_texts(node[key]) and is_texts(node[other]) and not _is_about(other))
+        for other, sign in signs.items()
+        if other != key and not is_aside(other)
+    )
 
 
 def keys_that_ask(node: Object) -> list[str]:
@@ -68,12 +70,19 @@ def keys_that_ask(node: Object) -> list[str]:
 
 
 def leading_keys(
-    node: Object, signs: Mapping[str, Sign], named: list[str], is_root: bool
+    node: Object, signs: Mapping[str, Sign], named: list[str], *, is_root: bool, is_row: bool
 ) -> list[str]:
-    """Of the keys with possible questions under them, those whose texts really are."""
+    """Of the keys with possible questions under them, those whose texts really are.
+
+    In a row of a table, it takes a question mark to make another field a question too.
+    """
     is_record = any(not is_nested(node[key]) for key in named)
     is_group = bool(named) or (not is_root and naming_key(node, any_title=True) is not None)
-    main = {key: sign for key, sign in signs.items() if not is_aside(key)}
+    main = {
+        key: sign
+        for key, sign in signs.items()
+        if not (is_aside(key) or (is_record and _is_back(key, node)))
+    }
     plain = [sign for key, sign in main.items() if not is_nested(node[key])]
     best = max(main.values(), default=Sign.WORD)
     # Beside texts that ask, one that does not is most likely an answer, unless it is the odd one.
@@ -83,13 +92,13 @@ def leading_keys(
     def leads(key: str, sign: Sign) -> bool:
         value = node[key]
         if key not in main:  # unless it is the name of a category, or the file's wrapper
-            if not is_nested(value):
-                return not is_group and len(key) == 1 and has_question_mark(value)
-            is_category = (is_texts(value) or len(key) == 1) and (sign >= Sign.ASKS or not n_asking)
-            return not is_group and (is_category or not main)
+            is_category = is_texts(value) and (sign >= Sign.ASKS or not n_asking)
+            return not is_group and is_nested(value) and (is_category or not main)
         if not is_nested(value):
-            if is_record or _is_about(key):
-                return has_question_mark(value) and not (named and _is_about(key))
+            if _is_about(key):
+                return has_question_mark(value) and not is_record
+            if is_row:
+                return has_question_mark(value)
             return sign is Sign.ASKS or (sign is Sign.PHRASE and are_questions)
         if named:
             return sign >= Sign.ASKS
@@ -124,11 +133,16 @@ def is_serial(key: str) -> bool:
 def is_aside(key: str) -> bool:
     """Whether a key holds answers, choices or other text that goes with a question."""
     name = name_key(key)
-    return name in _ASIDES or ANSWER.is_name(key) or name.endswith(("answer", "response"))
+    is_answer = ANSWER.is_name(key) and name not in ("a", "back")  # which may name anything
+    return name in _ASIDES or is_answer or name.endswith(("answer", "response"))
+
+
+def _is_back(key: str, node: Object) -> bool:
+    return ANSWER.is_name(key) and any(name_key(other) in ("q", "front") for other in node)
 
 
 def _is_about(key: str) -> bool:
-    return is_remark_name(key) or CATEGORY.is_name(key)
+    return (is_remark_name(key) and not ANSWER.is_name(key)) or CATEGORY.is_name(key)
 
 
 def is_texts(value: Any) -> bool:

@@ -9,7 +9,7 @@ from corpora.cells import cell_text, nested_field
 from corpora.columns import CATEGORY, QUESTION, choose, distinct_names, is_position
 from corpora.errors import CorpusError
 from corpora.formats.nested.flat import table_of_lists
-from corpora.formats.nested.keys import is_aside, names_questions
+from corpora.formats.nested.keys import is_aside
 from corpora.formats.nested.values import (
     fields_of,
     first_texts,
@@ -18,7 +18,7 @@ from corpora.formats.nested.values import (
     rows_of_columns,
 )
 from corpora.formats.nested.walk import REPLY, Found, Walk
-from corpora.meaning.kinds import has_question_mark
+from corpora.meaning.kinds import asks
 from corpora.meaning.roles import names_for
 from corpora.options import ReadOptions
 from corpora.table import Layout, Table
@@ -55,10 +55,9 @@ def table_of_value(value: Any, options: ReadOptions, numbers: Sequence[int] | No
 
 def _is_one_row(node: dict[str, Any]) -> bool:
     """As a line of JSON Lines is, when there is no other."""
-    plain = [key for key, value in node.items() if not is_nested(value)]
-    marked = [key for key in plain if has_question_mark(cell_text(node[key]))]
-    is_named = any(names_questions(key, node) for key in plain)
-    return is_named and all(map(QUESTION.is_name, marked)) and _holds_no_more([node])
+    named = [key for key in node if QUESTION.is_name(key) and not is_nested(node[key])]
+    others = [cell_text(node[key]) for key in node if key not in named and not is_aside(key)]
+    return bool(named) and not any(map(asks, others)) and _holds_no_more([node])
 
 
 def _chosen_lists(node: dict[str, Any], lists: list[str], options: ReadOptions) -> Any:
@@ -81,16 +80,17 @@ def _flat_table(items: list[Any], options: ReadOptions, numbers: Sequence[int]) 
         return replace(table, rows=[numbers[row - 1] for row in table.rows])
     if kinds != {dict}:
         return Table(["question"], [items], numbers) if is_flat(items) else None
-    header = fields_of(items[:1]) if len(shapes := set(map(tuple, items))) == 1 else None
+    shapes = set(map(tuple, items))
     chosen = options.question_column
     if chosen is not None:
         is_rows = is_position(chosen) or not is_nested(nested_field(items[0], chosen) or [])
     else:
-        is_named = all(any(map(QUESTION.is_name, keys)) for keys in shapes)
-        is_rows = (is_named or (bool(header) and len(items) > 1)) and _holds_no_more(items)
+        is_named = any(map(QUESTION.is_name, set.intersection(*map(set, shapes))))
+        is_rows = (is_named or len(shapes) == 1) and _holds_no_more(items)
+        is_rows = is_rows and (len(items) > 1 or _is_one_row(items[0]))
     if not is_rows:
         return None
-    header = header or fields_of(items)
+    header = fields_of(items)
     return Table(header, [[item.get(name) for item in items] for name in header], numbers)
 
 

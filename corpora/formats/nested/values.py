@@ -8,7 +8,7 @@ from corpora.cells import cell_text
 from corpora.columns import ANSWER, CATEGORY, QUESTION
 from corpora.errors import CorpusError
 from corpora.meaning.header import SAMPLE_ROWS
-from corpora.meaning.kinds import is_phrase, is_remark_name, share
+from corpora.meaning.kinds import asks, is_phrase, is_remark_name, share
 
 MAX_DEPTH = 32
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep, which questions are not."
@@ -99,7 +99,21 @@ def _are_columns(columns: Object, question: str) -> bool:
     """Or else they are categories, one of which happens to be called "query"."""
     cells = {key: list(v.values()) if isinstance(v, dict) else v for key, v in columns.items()}
     questions = cells.pop(question)
-    if not is_flat(questions):
+    others = [
+        first_texts(values)
+        for key, values in cells.items()
+        if not ANSWER.is_name(key) or len(key) == 1
+    ]
+    if not is_flat(questions) or any(share(asks, texts) > 0.5 for texts in others):
+        return False
+    if isinstance(columns[question], dict) and any(map(QUESTION.is_name, columns[question])):
+        return False
+    if any(
+        isinstance(cell, dict) or "?" in cell_text(cell)
+        for values in cells.values()
+        for cell in values[:SAMPLE_ROWS]
+        if is_nested(cell)
+    ):
         return False
     if len({tuple(v) if isinstance(v, dict) else len(v) for v in columns.values()}) > 1:
         are_lists = all(isinstance(value, list) for value in columns.values())

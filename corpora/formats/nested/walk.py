@@ -88,15 +88,19 @@ class Walk:
             # A wrapper's "message": "OK" is not a question.
             idle = {key for key in below if QUESTION.is_name(key) and not is_nested(node[key])}
             below = {k: rows for k, rows in below.items() if k not in idle or _any_asks(rows)}
-        named = self._named(node, below, own)
+        signs = {key: max(row.sign for row in rows) for key, rows in below.items()}
+        named = self._named(node, signs, own)
         is_record = any(not is_nested(node[key]) for key in named)
         for key in list(below):  # what goes with a question may well be called "text"
             is_beside = key in asking or (is_record and key not in named)
             is_reply = key in asking and not is_nested(node[key])
             if is_reply or (is_beside and not _any_asks(below[key])):
-                del below[key]
-        signs = {key: max(row.sign for row in rows) for key, rows in below.items()}
-        leading = set(below if self._chosen else keys.leading_keys(node, signs, named, not path))
+                del signs[key]
+        leading = set(
+            signs
+            if self._chosen
+            else keys.leading_keys(node, signs, named, is_root=not path, is_row=own in named)
+        )
         fields = {k: value for k, value in node.items() if k not in leading and k not in asking}
         if not (path or is_record):
             fields = self._without_wrapping(fields, len(leading) == 1)
@@ -137,14 +141,14 @@ class Walk:
         self.passed_over = outer
         return below, passed
 
-    def _named(self, node: Object, below: dict[str, list[Found]], own: str | None) -> list[str]:
+    def _named(self, node: Object, signs: dict[str, Sign], own: str | None) -> list[str]:
         """The keys that say that they hold the questions."""
         if self._chosen:
-            return [key for key in below if name_key(key) == self._chosen[-1]]
-        named = [key for key in below if key == own or keys.names_questions(key, node)]
+            return [key for key in signs if name_key(key) == self._chosen[-1]]
+        named = [key for key in signs if key == own or keys.names_questions(key, node, signs)]
         plain = [key for key in named if not is_nested(node[key])]
         if len(named) > 1 and plain:  # such as "question" and "text", of which one is the answer
-            kept = [own] if own in plain else [key for key in plain if _any_asks(below[key])]
+            kept = [own] if own in plain else [key for key in plain if signs[key] is Sign.ASKS]
             return [key for key in named if key not in plain or key in kept] or plain[:1]
         return named
 
