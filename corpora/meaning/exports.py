@@ -39,7 +39,7 @@ def with_chosen_labels(table: Table) -> Table:
     columns = [[choices.get(name) for choices in chosen] for name in controls]
     names = distinct_names(controls, header)
     table = replace(table, header=header + names, columns=table.columns + columns)
-    table = replace(table, guess="Label Studio's tasks, categories from their annotations")
+    table = replace(table, guess="categories from the annotations")
     usual = CATEGORY.matches(controls, None) or range(len(controls))
     return _with_categories(table, [len(header) + i for i in usual])
 

@@ -116,10 +116,10 @@ def _described(table: Table) -> str:
         return f"column {number}" + f" ({name[:60]!r})" * bool(table.layout.header_row)
 
     said = [f"sheet {table.sheet!r}"] if table.sheet is not None else []
-    said.append(table.guess or f"questions in {named(table.question_position())}")
+    said.append(f"questions in {named(table.question_position())}")
     found = table.guessed[CATEGORY.noun]
-    if len(found) == 1 and not (table.guess or table.options.category_column):
-        said.append(f"categories in {named(found[0])}")
+    if len(found) == 1 and not table.options.category_column:
+        said.append(table.guess or f"categories in {named(found[0])}")  # a format may know better
     if _is_detected(table):
         said.append(f"read as {table.layout.encoding}")
     return ", ".join(said)

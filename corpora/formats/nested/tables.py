@@ -86,7 +86,7 @@ def _flat_table(items: list[Any], options: ReadOptions, numbers: Sequence[int]) 
         is_rows = is_position(chosen) or not is_nested(nested_field(items[0], chosen) or [])
     else:
         is_named = any(map(QUESTION.is_name, set.intersection(*map(set, shapes))))
-        is_rows = (is_named or len(shapes) == 1) and _holds_no_more(items)
+        is_rows = (is_named or len(shapes) == 1) and any(shapes) and _holds_no_more(items)
         is_rows = is_rows and (len(items) > 1 or _is_one_row(items[0]))
     if not is_rows:
         return None
@@ -155,7 +155,7 @@ def _with_trails(table: Table, rows: list[Found]) -> Table:
     header, columns = list(table.header), list(table.columns)
     fields = {trail[0].field for trail in trails if trail}
     if not fields:
-        return replace(table, guess="nested questions")
+        return table
     if len(fields) == 1 and None not in fields:
         category = header.index(fields.pop() or "")
         guess = f"categories in {header[category]!r}"
@@ -169,6 +169,4 @@ def _with_trails(table: Table, rows: list[Found]) -> Table:
         header += distinct_names(["path"], header)
         columns.append([" / ".join(cell_text(step.name) for step in t[::-1]) for t in trails])
     guessed = {**table.guessed, CATEGORY.noun: [category]}
-    return replace(
-        table, header=header, columns=columns, guessed=guessed, guess=f"nested questions, {guess}"
-    )
+    return replace(table, header=header, columns=columns, guessed=guessed, guess=guess)
