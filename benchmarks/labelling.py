@@ -81,13 +81,15 @@ def rewordings(path: str) -> None:
         model = Categorizer.load(name)
         bank = AnswerBank(model, stored, stored)
         answers = map(bank.find, model.predictions(pairs["paraphrase"]))
-        right = [
-            answer.matched_question == question
-            for answer, question in zip(answers, pairs["question"], strict=True)
-            if answer
-        ]
-        rows.append([way, len(right), f"{sum(right) / n_answerable:.1%}", f"{np.mean(right):.1%}"])
-    show("Stored answers, by default", ["By", "Answers", "Recall", "Precision"], rows)
+        given = [(a, wanted) for a, wanted in zip(answers, pairs["question"], strict=True) if a]
+        given.sort(key=lambda pair: -pair[0].similarity)
+        right = np.cumsum([answer.matched_question == wanted for answer, wanted in given])
+        precise = right[right >= 0.9 * np.arange(1, len(right) + 1)]
+        recalls = [f"{found.max(initial=0) / n_answerable:.1%}" for found in (right, precise)]
+        precision = f"{right[-1] / len(right):.1%}" if given else "n/a"
+        rows.append([way, len(given), precision, *recalls])
+    header = ["By", "Answers", "Precision", "Recall", "Recall, cut by similarity at 90% precision"]
+    show("Stored answers", header, rows)
 
 
 def costs(stream: list[str]) -> None:

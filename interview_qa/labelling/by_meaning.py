@@ -96,7 +96,7 @@ class MeaningIndex:
         kept = math.fsum(
             1 - max(self._frequencies[topic] - 2, 0) / len(self._wordings)
             for topic in one.topics & other.topics
-            if topic.isalpha()
+            if topic.isalpha() or topic in one.formula
         )
         share = changed / (changed + kept)
         if changed > 1 and n_mine and n_theirs:

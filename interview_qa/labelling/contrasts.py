@@ -7,7 +7,7 @@ from interview_qa.labelling import english
 from interview_qa.labelling.wording import STAND_INS, Wording, stem
 
 _UNORDERED = frozenset(map(stem, ["and", "or", "a", "an", "the", *english.AUXILIARIES]))
-_TURNING = frozenset(map(stem, english.TURNING_PREPOSITIONS))
+_TURNING = frozenset(map(stem, english.SLIGHT_TURNS))
 _ONE_WAY = frozenset({"to", "over", "than"})
 
 
@@ -16,8 +16,12 @@ def _pairs(lines: str) -> frozenset[tuple[str, ...]]:
     return frozenset(pair[::way] for line in sides for pair in product(*line) for way in (1, -1))
 
 
-_OPPOSITES = _pairs(english.OPPOSITES)
-_OPPOSITE_SMALL_WORDS = _pairs(english.OPPOSITE_SMALL_WORDS)
+def _unlike(kinds: dict[str, str]) -> set[tuple[str, ...]]:
+    return {(stem(a), stem(b)) for a, b in product(kinds, kinds) if kinds[a] != kinds[b]}
+
+
+_OPPOSITES = _pairs(english.OPPOSITES) | _unlike(english.ASKS)
+_OPPOSITE_SMALL_WORDS = _pairs(english.OPPOSITE_SMALL_WORDS) | _unlike(english.SPEAKERS)
 _OPPOSITE_VERBS = _pairs(english.OPPOSITE_VERBS)
 
 

@@ -13,19 +13,16 @@ _LETTER = r"[^\W\d_\u3040-\u9fff]|[\u0300-\u036f\u0900-\u0eff]"  # with the mark
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), plain)
     for pattern, plain in [
-        (r"\b(?:ca|wo)n'?t\b|\bcannot\b", "can not"),
-        (r"\b(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)n'?t\b", r"\1 not"),
-        (r"\b(what|who|where|how)'?s\b", r"\1 is"),
-        (r"(?<=\w)'(?:s|re|m|ve|d|ll)\b|(?<=\d),(?=\d{3}\b)|(?<=[a-z]{2})-(?=\d)", ""),
-        (r"(?<=[^\W\d]{2}) ?[-/]|[-/] ?(?=[^\W\d]{2})", " "),  # "a-b" subtracts; "co-op" does not
+        *english.CONTRACTIONS,
+        (r"(?<=\d),(?=\d{3}\b)|(?<=[a-z]{2})-(?=\d)", ""),  # "1,000" and "GPT-4"
+        # "co-op" has no operator; "a-b" and "is -5" do.
+        (r"(?<=[^\W\d]{2})(?:[-/]| [-/](?!\d))|[-/] ?(?=[^\W\d]{2})", " "),
         (r"(?<=\b[a-z])\.(?=[a-z]\b)", ""),  # "U.S."
-        (r"\b(would (?:\w+ )?)like\b", r"\1want"),
-        (r"(?<=\byour )(?:greatest|biggest|main) ", ""),
-        (rf"(?x)(^|[.?!:,]\ ){english.REQUEST}", r"\1what "),
-        (r"\bwhat +(?=(?:what|which|who|when|where|why|how)\b)", ""),  # "explain why"
+        *english.PHRASES,
     ]
 ]
 _TOKEN = re.compile(rf"\d+(?:\.\d+)?|(?:{_LETTER})+\d*|!=|[^\s_\"'`\u2010-\u2015«»]")
+_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _VERSIONED = re.compile(r"(\D+)(\d+)")
 _PLURAL = re.compile(r"(?<=\w\w[^s])s$")
 _ENDING = re.compile(r"(?<=\w{3})(at(ion|ed?|ing)|i?ed|ing|i?e|y)$")
@@ -33,6 +30,7 @@ _STOPS = frozenset(".?!:;,¿¡。、")
 _BRACKETS = frozenset("()[]{}")
 _WH_WORDS = frozenset(grammar_of("en")["wh"])
 SMALL_WORDS = _WH_WORDS.union(grammar_of("en")["function"], ["of", "against"], english.FILLERS)
+_ACRONYMS = frozenset({"A", "US", "IT", "WHO", "AND", "OR"})  # otherwise small words
 _LEADING = SMALL_WORDS - english.AUXILIARIES
 
 
@@ -64,7 +62,7 @@ class Wording:
         return cls(
             frozenset(map(stem, topics)),
             tuple(dict.fromkeys(map(stem, words))),
-            frozenset(stem(name) for name in names if name not in small),
+            frozenset(map(stem, names)),
             asks,
             next((english.SPEAKERS[word] for word in words if word in english.SPEAKERS), None),
             _shared(frozenset(english.TURNS[word] for word in words if word in english.TURNS)),
@@ -90,26 +88,31 @@ def stem(word: str) -> str:
 def _read(question: str) -> tuple[list[str], list[str], tuple[str, ...]]:
     """The question's words in lower case, the names among them, and its formula."""
     text = " ".join(normalise(question).split())
-    has_case = not (text.isupper() or text.istitle())
+    # In a headline, or in shouting, a capital letter says nothing.
+    long_words = _LONG_WORD.findall(text)[1:]
+    has_case = not text.isupper() and (len(long_words) < 3 or any(map(str.islower, long_words)))
     for pattern, plain in _REWRITES:
         text = pattern.sub(plain, text)
     words: list[str] = []
     names, formula = [], []
     for token in _TOKEN.findall(text):
         word = token.casefold()
-        word = "usa" if token == "US" and has_case else english.SPELLINGS.get(word, word)
+        inside = has_case and bool(words) and words[-1] not in _STOPS
+        is_acronym = inside and token in _ACRONYMS
+        word = token if is_acronym else english.SPELLINGS.get(word, word)
         if token.isdigit() and names and names[-1:] == words[-1:]:  # "Python 3"
             names.append(word)
         elif not word[0].isalpha():
             if word not in _STOPS:
-                formula.append(word)
+                variable = [last for last in words[-1:] if len(last) == 1 and last.isalpha()]
+                formula += [word] if word.isdigit() or word in _BRACKETS else [*variable, word]
             if word in _BRACKETS:
                 continue
         elif word[-1].isdigit() and (parts := _VERSIONED.fullmatch(word)):
             names.append(parts[2])
             words += parts.groups()
             continue
-        elif has_case and not token.islower() and words and words[-1] not in _STOPS:
+        elif inside and token != token.lower() and word not in SMALL_WORDS:
             names.append(word)
         words.append(word)
     if all(mark in _BRACKETS or mark[0].isdigit() for mark in formula):  # brackets in prose
@@ -125,26 +128,19 @@ def _asked(words: list[str]) -> tuple[frozenset[str], list[str]]:
             pair = english.ASKS.get("_".join(words[place : place + 2]))
             kinds, rest = {pair or english.ASKS[word]}, words[place + (2 if pair else 1) :]
             if kinds == {"what"}:
-                stems = set(map(stem, rest))
+                first = next((word for word in rest if word not in SMALL_WORDS), "")
+                stems = {stem(first), *_MEASURES.intersection(map(stem, rest))}
                 kinds |= {kind for kind, nouns in STAND_INS.items() if nouns & stems}
                 kinds |= {"how"} if ("do", "to") in pairwise(rest) else set()
-            return _shared(frozenset(kinds)), words[:place] + _with_later_asks(rest)
+            return _shared(frozenset(kinds)), words[:place] + rest
         opening = word in _STOPS or (opening and word in _LEADING)
     if any(
         last in _STOPS and word in english.AUXILIARIES for last, word in pairwise([".", *words])
     ):
-        return _shared(frozenset({"whether"})), _with_later_asks(words)
+        return _shared(frozenset({"whether"})), words
     # A wh-word late in the sentence; or else a command, or a few key words.
     late = [english.ASKS[word] for word in words if word in _WH_WORDS]
     return _shared(frozenset(late or ["what", "whether", "how"])), words
-
-
-def _with_later_asks(words: list[str]) -> list[str]:
-    """The words, with the wh-word of any further question ("and why?") made a topic."""
-    return [
-        f"{word}?" if word in _WH_WORDS and (last in _STOPS or last == "and") else word
-        for last, word in pairwise(["", *words])
-    ]
 
 
 @cache
@@ -153,4 +149,5 @@ def _shared(words: frozenset[str]) -> frozenset[str]:
     return words
 
 
+_MEASURES = frozenset(map(stem, english.MEASURES))
 STAND_INS = {kind: frozenset(map(stem, nouns)) for kind, nouns in english.STAND_INS.items()}
