@@ -20,7 +20,7 @@ from interview_qa.labelling.wording import Wording, words_for
 _FARTHEST = 0.35
 # Times the share of topics that changed: one in the same sentence, one in another, or several.
 _IF_EDITED, _IF_REFRAMED, _IF_RECAST = 0.22, 0.36, 0.4
-_CROWD_RANK, _OF_THE_CROWD, _CLOSE_IN_ANY_CROWD = 5, 0.55, 0.06
+_CROWD_RANK, _OF_THE_CROWD, _CLOSE_IN_ANY_CROWD = 5, 0.5, 0.15
 _USUAL_CHANGE, _FOR_THE_CHANGE = 0.45, 0.35  # the cosine of the changed words, and its weight
 _NEIGHBOURS = 8
 _LONGEST_READ = 400  # characters; the encoder sees only the start of a longer text
