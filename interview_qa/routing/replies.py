@@ -6,17 +6,34 @@ import msgspec
 
 from interview_qa.prediction import Prediction
 from interview_qa.routing.calling import HandlerFailure, attempt
+from interview_qa.routing.router import Replies
 
 
 def reply_record(prediction: Prediction, reply: object) -> dict[str, Any]:
-    """The prediction's keys, then `reply`, its `text` for people, and any `error`."""
-    # Printing a reply runs the user's code too.
-    shown = (
-        reply if isinstance(reply, HandlerFailure) else attempt(lambda _: _shown(reply), prediction)
-    )
-    if isinstance(shown, HandlerFailure):
-        shown = {"reply": None, "text": "", "error": _encodable(str(shown))}
+    """The prediction's keys, then `reply`, its `text` for people, and any `error`.
+
+    Behind a multi-label model `reply` is an object by category, where "" stands for none.
+    """
+    if not isinstance(reply, Replies):
+        return prediction.to_dict() | _record(prediction, reply)
+    records = {name or "": _record(prediction, each) for name, each in reply.items()}
+
+    def joined(key: str) -> str:
+        found = ((name, record[key]) for name, record in records.items() if record[key])
+        return "\n".join(f"{name}: {text}" if name else text for name, text in found)
+
+    data = {name: record["reply"] for name, record in records.items()}
+    shown = {"reply": data, "text": joined("text"), "error": joined("error") or None}
     return prediction.to_dict() | shown
+
+
+def _record(prediction: Prediction, reply: object) -> dict[str, Any]:
+    if not isinstance(reply, HandlerFailure):
+        shown = attempt(lambda _: _shown(reply), prediction)  # printing runs the user's code too
+        if isinstance(shown, dict):
+            return shown
+        reply = shown
+    return {"reply": None, "text": "", "error": _encodable(str(reply))}
 
 
 def _shown(reply: object) -> dict[str, Any]:

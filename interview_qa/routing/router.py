@@ -4,6 +4,7 @@ import asyncio
 import math
 import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from interview_qa.categorizer import Categorizer
@@ -13,6 +14,13 @@ from interview_qa.routing.calling import Call, Handler, call_all, call_all_async
 from interview_qa.routing.calling import HandlerFailure as HandlerFailure
 
 SomeHandler = TypeVar("SomeHandler", bound=Handler)
+
+
+class Replies(dict[str | None, Any]):
+    """Behind a multi-label model, the reply for each category that applies, likeliest first.
+
+    Where none applies or the model abstains, it holds the fallback's reply under None.
+    """
 
 
 class Router:
@@ -66,38 +74,60 @@ class Router:
             missing = [name for name in self.categorizer.categories if name not in self._handlers]
             raise RouterError(f"No handler for: {', '.join(missing)}. Add them, or a fallback.")
 
-    def route(self, question: str) -> Any:
-        """What the handler returns, or raises."""
+    def route(self, question: str, *, asked_by: str | None = None) -> Any:
+        """What the handler returns, or raises. Behind a multi-label model, a dict by category."""
         self.check()
-        return _unwrapped(self.dispatch([self.categorizer.classify(question)]))
+        return _unwrapped(self.dispatch([self.categorizer.classify(question, asked_by=asked_by)]))
 
-    def route_many(self, questions: Iterable[object]) -> list[Any]:
-        """What each handler returns, in order, or a `HandlerFailure` where one raised."""
-        self.check()
-        return self.dispatch(self.categorizer.predictions(questions))
+    def route_many(self, questions: Iterable[object], **context: Any) -> list[Any]:
+        """What each handler returns, in order, or a `HandlerFailure` where one failed.
 
-    async def route_async(self, question: str) -> Any:
+        `asked_by` and `groups` are those of `Categorizer.classify_many`.
+        """
         self.check()
-        prediction = await asyncio.to_thread(self.categorizer.classify, question)
+        return self.dispatch(self.categorizer.predictions(questions, **context))
+
+    async def route_async(self, question: str, *, asked_by: str | None = None) -> Any:
+        """As `route`, with an async handler on the running loop and a plain one in a thread."""
+        self.check()
+        prediction = await asyncio.to_thread(self.categorizer.classify, question, asked_by=asked_by)
         return _unwrapped(await self.dispatch_async([prediction]))
 
-    async def route_many_async(self, questions: Iterable[object]) -> list[Any]:
+    async def route_many_async(self, questions: Iterable[object], **context: Any) -> list[Any]:
+        """As `route_many`, with async handlers on the running loop and plain ones in a thread."""
         self.check()
-        predictions = await asyncio.to_thread(self.categorizer.predictions, questions)
+        predictions = await asyncio.to_thread(self.categorizer.predictions, questions, **context)
         return await self.dispatch_async(predictions)
 
     def dispatch(self, predictions: Sequence[Prediction]) -> list[Any]:
         """As `route_many`, for questions that are already classified."""
-        return call_all(list(map(self._call, predictions)), self.timeout)
+        replies = call_all(self._calls(predictions), self.timeout)
+        return self._by_question(predictions, replies)
 
     async def dispatch_async(self, predictions: Sequence[Prediction]) -> list[Any]:
         """As `dispatch`, with async handlers on the running loop and plain ones in a thread."""
-        return await call_all_async(list(map(self._call, predictions)), self.timeout)
+        replies = await call_all_async(self._calls(predictions), self.timeout)
+        return self._by_question(predictions, replies)
 
-    def _call(self, prediction: Prediction) -> Call:
-        answered = prediction.abstain_reason is None
-        handler = self._handlers.get(prediction.category or "") if answered else None
-        return handler or self.fallback or _no_fallback, prediction
+    def _calls(self, predictions: Sequence[Prediction]) -> list[Call]:
+        """A handler finds its own category in `category`, though that be not the likeliest."""
+        fallback = self.fallback or _no_fallback
+        return [
+            (
+                self._handlers.get(name or "", fallback),
+                prediction
+                if name in (None, prediction.category)
+                else replace(prediction, category=name),
+            )
+            for prediction in predictions
+            for name in _applying(prediction)
+        ]
+
+    def _by_question(self, predictions: Sequence[Prediction], replies: list[Any]) -> list[Any]:
+        if not self.categorizer.multi_label:
+            return replies
+        rest = iter(replies)
+        return [Replies(zip(_applying(one), rest, strict=False)) for one in predictions]
 
     def _copy(self, categorizer: Categorizer, timeout: float | None) -> "Router":
         router = Router(categorizer, self.fallback, timeout=timeout)
@@ -113,14 +143,18 @@ class Router:
             )
 
 
+def _applying(prediction: Prediction) -> Sequence[str | None]:
+    return (prediction.abstain_reason is None and prediction.categories) or [None]
+
+
 def _unwrapped(replies: list[Any]) -> Any:
     (reply,) = replies
-    if isinstance(reply, HandlerFailure):
-        raise reply.error
+    for each in reply.values() if isinstance(reply, Replies) else [reply]:
+        if isinstance(each, HandlerFailure):
+            raise each.error
     return reply
 
 
 def _no_fallback(prediction: Prediction) -> None:
-    raise RouterError(
-        f"The model abstained ({prediction.abstain_reason}), and there is no fallback."
-    )
+    reason = prediction.abstain_reason or "no category applies"
+    raise RouterError(f"The model abstained ({reason}), and there is no fallback.")

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from interview_qa import HandlerFailure, Router, RouterError
+from tests.tagging import BOTH, tagger
 
 STORY, AGE, CODE = (
     "Tell me about a time you failed.",
@@ -77,3 +78,25 @@ def test_a_router_refuses_what_is_no_categorizer_or_no_function(built_in):
         Router("interview")
     with pytest.raises(RouterError, match="function"):
         Router(built_in, fallback="Sorry.")
+
+
+def test_every_applying_categorys_handler_runs():
+    router = Router(tagger(), fallback=lambda prediction: f"fallback for {prediction.category}")
+    router.handler("billing")(lambda prediction: asyncio.sleep(0, "refund"))
+    expected = {"billing": "refund", "delivery": "fallback for delivery"}
+    assert router.route(BOTH) == asyncio.run(router.route_async(BOTH)) == expected
+
+
+def test_the_fallback_runs_once_where_no_label_applies():
+    router = Router(tagger(), fallback=lambda prediction: prediction.abstain_reason)
+    assert router.route_many(["???", BOTH])[0] == {None: "no_words"}
+
+
+def test_one_labels_failure_does_not_stop_the_others_handler():
+    calls = []
+    router = Router(
+        tagger(), fallback=lambda prediction: calls.append(prediction.category) or 1 / 0
+    )
+    with pytest.raises(ZeroDivisionError):
+        router.route(BOTH)
+    assert sorted(calls) == ["billing", "delivery"]
