@@ -13,8 +13,6 @@ from corpora.table import Table
 from corpora.writer.lining_up import lined_up
 from corpora.writer.text import write_delimited, write_json, write_json_lines
 
-__all__ = ["SUFFIXES", "suffix_of", "write_batches", "write_file", "write_table", "write_tables"]
-
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet")
 
 
@@ -59,6 +57,11 @@ def write_batches(tables: Iterable[Table], file: BinaryIO, name: str) -> None:
         else:
             separator = "\t" if suffix == ".tsv" else _separator_of(first)
             write_delimited(tables, packed, separator=separator, for_excel=True)
+
+
+def can_write(name: str) -> bool:
+    """Whether the name ends in one of `SUFFIXES`, before any .gz."""
+    return _suffix(name) in SUFFIXES
 
 
 def suffix_of(name: str) -> str:

@@ -47,8 +47,8 @@ def copy_of_values(workbook: bytes) -> bytes:
             if about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
             sheet = book.add_worksheet(about.name)
-            rows = old.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
-            for row, cells in enumerate(rows):
+            found = old.get_sheet_by_name(about.name, load_merged_cells=False)
+            for row, cells in enumerate(found.to_python(skip_empty_area=False)):
                 for position, cell in enumerate(cells):
                     _write(sheet, row, position, cell, dates, row + 1)
             if about.visible == calamine.SheetVisibleEnum.Visible:

@@ -14,6 +14,7 @@ from corpora.columns import distinct_names
 from corpora.table import Column, Table, texts_of
 from corpora.writer.spool import spooled
 
+_MOMENT = pa.timestamp("us")
 _MISFITS = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
 
@@ -49,8 +50,11 @@ def _widened(column: Column, kind: pa.DataType) -> pa.DataType:
     if not isinstance(column, list):
         return column.type
     with suppress(*_MISFITS):
-        both = [pa.schema([("", each)]) for each in (kind, pa.infer_type(_plain(column) or [None]))]
-        return pa.unify_schemas(both, promote_options="permissive").types[0]
+        kinds = {kind, pa.infer_type(_plain(column) or [None])}
+        if _MOMENT in kinds or datetime.datetime in map(type, column):  # some days have a time
+            kinds = {_MOMENT if each == pa.date32() else each for each in kinds}
+        schemas = [pa.schema([("", each)]) for each in kinds]
+        return pa.unify_schemas(schemas, promote_options="permissive").types[0]
     return pa.string()
 
 
@@ -70,14 +74,12 @@ def _array(column: Column, kind: pa.DataType) -> Column:
         return column
     if kind == pa.string():
         return pa.array(texts_of(column).to_pylist(), kind, mask=[cell is None for cell in column])
-    return pa.array(_plain(column), kind)
+    return pa.array(map(_moment, column) if kind == _MOMENT else _plain(column), kind)
 
 
 def _plain(cell: Any) -> Any:
     """Numbers as the types that Arrow expects, where no digit is lost."""
     if isinstance(cell, list):
-        if {datetime.date, datetime.datetime} <= set(map(type, cell)):  # a sheet's midnights
-            return list(map(_moment, cell))
         return list(map(_plain, cell))
     if isinstance(cell, dict):
         return {key: _plain(value) for key, value in cell.items()}
@@ -95,5 +97,5 @@ def _same(given: Any, back: Any) -> bool:
         return all(_same(given.get(key), back.get(key)) for key in given | back)
     if isinstance(given, list) and isinstance(back, list):
         return len(given) == len(back) and all(map(_same, given, back))
-    equal = given == back or (given != given and back != back)
+    equal = _moment(given) == _moment(back) or (given != given and back != back)
     return bool(equal) and isinstance(given, bool) == isinstance(back, bool)

@@ -15,6 +15,10 @@ Element = Any
 
 # What XML cannot hold is spelt _x0007_, so the underscore of such a spelling is spelt out too.
 _UNFIT = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_PLAIN = {
+    *("sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData", "phoneticPr"),
+    *("printOptions", "pageMargins", "pageSetup", "headerFooter"),
+}
 _KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 
 
@@ -41,6 +45,21 @@ class Sheet:
         if merged or cell.find("{*}f") is not None:  # other cells depend on it
             raise CannotAmend
         self._fill(cell, value, row)
+
+    def is_plain(self) -> bool:
+        """Whether it holds only cells, and nothing that refers to them by their addresses."""
+        return {etree.QName(part).localname for part in self._root.iterchildren("{*}*")} <= _PLAIN
+
+    def insert_first_row(self) -> None:
+        """Move the cells of a plain sheet down by one."""
+        check_size(max(self._rows) + 1, 1)
+        self._rows = {number + 1: row for number, row in self._rows.items()}
+        for number, row in self._rows.items():
+            row.set("r", str(number))
+            for column, cell in _from_the_right(row):
+                cell.set("r", f"{xl_col_to_name(column - 1)}{number}")
+        for extent in self._root.findall("{*}dimension"):  # a hint, now out of date
+            self._root.remove(extent)
 
     def append(
         self, columns: Mapping[str, Sequence[Any]], rows: Sequence[int], header_row: int | None
@@ -102,7 +121,11 @@ class Sheet:
 
     def _cell(self, number: int, column: int) -> Element:
         if (row := self._rows.get(number)) is None:
-            raise CannotAmend
+            if (below := self._rows.get(number + 1)) is None:
+                raise CannotAmend
+            below.set("r", str(number + 1))
+            row = self._rows[number] = self._add(below.getparent(), "row", r=str(number))
+            below.addprevious(row)
         following = None
         for position, cell in _from_the_right(row):
             if position == column:

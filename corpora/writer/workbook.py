@@ -6,6 +6,7 @@ workbook would drop its charts, its drawings and the values of its formulas.
 
 import io
 import posixpath
+import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import replace
@@ -22,6 +23,7 @@ from corpora.writer.lining_up import lined_up
 from corpora.writer.new_workbook import check_size, copy_of_values, new_workbook
 from corpora.writer.sheet_xml import CannotAmend, Sheet
 
+_REFERENCE = re.compile(rb"<(\w+:)?(f|formula\d?|definedName|worksheetSource)[ >/]")
 _PLAIN_WORKBOOK = b"spreadsheetml.sheet.main+xml"  # not a template, and without macros
 
 
@@ -65,11 +67,11 @@ def _amended(tables: list[Table]) -> bytes:
         if table.sheet not in originals or (path := paths.get(links.get(table.sheet, ""))) is None:
             raise CannotAmend
         lists = [package.edit(part) for part in package.linked(path, "table").values()]
-        _amend(Sheet(package.edit(path), lists), originals[table.sheet], table)
+        _amend(Sheet(package.edit(path), lists), originals[table.sheet], table, package)
     return package.to_bytes()
 
 
-def _amend(sheet: Sheet, old: Table, new: Table) -> None:
+def _amend(sheet: Sheet, old: Table, new: Table, package: "_Package") -> None:
     columns = dict(zip(distinct_names(new.header), map(values_of, new.columns), strict=True))
     old_names = distinct_names(old.header)
     if list(old.rows) != list(new.rows) or not columns.keys() >= set(old_names):
@@ -78,7 +80,11 @@ def _amend(sheet: Sheet, old: Table, new: Table) -> None:
         for row, was, cell in zip(old.rows, values_of(column), columns.pop(name), strict=True):
             if cell != was and cell_text(cell) != cell_text(was):
                 sheet.change(row, position, cell)
-    sheet.append(columns, old.rows, old.layout.header_row)
+    rows, header_row = old.rows, old.layout.header_row or old.rows[0] - 1
+    if columns and not header_row and sheet.is_plain() and not package.has_references():
+        sheet.insert_first_row()  # for the new columns' names
+        rows, header_row = [row + 1 for row in rows], 1
+    sheet.append(columns, rows, header_row)
 
 
 def _is_plain(data: bytes) -> bool:
@@ -120,6 +126,11 @@ class _Package:
             for link in self.parse(links)
             if link.get("Type", "").endswith(f"/{kind}")
         }
+
+    def has_references(self) -> bool:
+        """Whether any formula, chart or name would be wrong if cells were moved."""
+        names = (name for name in self._archive.namelist() if name.endswith(".xml"))
+        return any(_REFERENCE.search(self._archive.read(name)) for name in names)
 
     def to_bytes(self) -> bytes:
         data = io.BytesIO()

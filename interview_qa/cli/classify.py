@@ -1,6 +1,5 @@
 import sys
-from functools import partial
-from itertools import starmap
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,169 +7,164 @@ from typer import Option
 
 from corpora.options import ReadOptions
 from interview_qa.cli import options as o
+from interview_qa.cli.reading import (
+    all_cores,
+    check_standard_output,
+    place,
+    questions_or_files,
+    tell_account,
+)
 from interview_qa.cli.terminal import (
+    counted,
+    counter,
     on_terminal,
     percent,
     print_json,
     print_table,
-    progress_bar,
     tell,
 )
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
     from corpora.table import Table
-    from interview_qa.categorizer import Categorizer
+    from interview_qa.files.account import Account
+    from interview_qa.files.batches import Batches
+    from interview_qa.files.classifying import Classifying
 
-_ROWS_PER_STEP = 1 << 16
 _MOST_ON_TERMINAL = 1000
 
+Output = Annotated[
+    Path | None,
+    Option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="A .csv, .tsv, .xlsx, .json(l) or .parquet file; or a folder, for a folder's results.",
+    ),
+]
 
+
+@o.reads_files(labels=False)
 def classify(
     questions: o.Questions = None,
-    source: o.Input = None,
-    output: Annotated[
-        Path | None,
-        Option(
-            "-o", "--output", metavar="FILE", help="A .csv, .tsv, .xlsx, .json(l) or .parquet file."
-        ),
-    ] = None,
+    inputs: o.Inputs = None,
+    output: Output = None,
     model: o.Model = None,
     json: o.Json = False,
     top: Annotated[int, Option(min=1, metavar="N", help="Categories for each question.")] = 1,
     threshold: o.Threshold = None,
-    question_column: o.QuestionColumn = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = None,
+    context: o.Context = True,
+    group_by: o.GroupBy = None,
+    asked_by: o.AskedBy = None,
+    show_passed_over: o.ShowPassedOver = False,
+    threads: o.Threads = None,
     scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Share a folder of Parquet files over Dask.")
+        str | None, Option(metavar="ADDRESS", help="Share a folder's files over a Dask cluster.")
     ] = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Say which category each question belongs to."""
-    source = o.question_source(questions, source)
+    typed, sources = questions_or_files(questions, inputs)
     output = None if output == Path("-") else output
     if json and output:
         raise InputError("Use either --json or -o. For a JSON Lines file, end its name in .jsonl.")
+    if scheduler and not (output and len(sources) == 1 and Path(sources[0]).is_dir()):
+        raise InputError("With --scheduler, give one folder with -i, and one for results with -o.")
     categorizer = o.load_model(model, threshold)
-    if scheduler or (source and source != "interview" and Path(source).is_dir()):
-        if not (source and output and Path(source).is_dir()):
-            raise InputError(
-                "Give a folder of Parquet files with -i, and one for the results with -o."
-            )
-        _classify_folder(categorizer, Path(source), output, scheduler, top, question_column)
-    elif source is None and output is None:
-        _print_records([_record(categorizer, question, top) for question in questions or []], json)
+    if typed and not (output or group_by or top > 1):  # without the wait for pandas
+        _print_records([categorizer.classify(q, asked_by=asked_by).to_dict() for q in typed], json)
+        return
+
+    from interview_qa.files.batches import Asking, read_batches, typed_batches
+    from interview_qa.files.classifying import Classifying
+    from interview_qa.files.targets import check_output
+
+    threads = threads or all_cores()
+    asking = Asking(context=context, group_by=group_by, asked_by=asked_by, threads=threads)
+    with counter("Classifying", shown=bool(output) or not on_terminal()) as progress:
+        job = Classifying(categorizer, asking, top, progress)
+        if scheduler and output:
+            from interview_qa.integrations.dask import run_on_cluster
+
+            run_on_cluster(job, Path(sources[0]), reading, output, scheduler)
+        elif output and sources:
+            job.write_files([*sources], reading, output)
+        elif output:
+            check_output(output)
+            job.write(typed_batches(typed, job.account), output)
+        elif sources:
+            check_standard_output(sources)
+            _print(job, read_batches(sources, reading, job.account), json)
+        else:
+            _print(job, typed_batches(typed, job.account), json)
+    tell_account(job.account, show_passed_over)
+    if output:
+        _tell_written(job.account, output)
+
+
+def _print(job: "Classifying", batches: "Batches", json: bool) -> None:
+    from corpora.writer.text import write_delimited, write_json_lines
+
+    results = job.results(batches, ".jsonl" if json else ".tsv")
+    if json:
+        write_json_lines(results, sys.stdout.buffer)
+    elif on_terminal():
+        _print_first(results, list(job.categorizer.classify_many([], top=job.top).columns))
     else:
-        reading = ReadOptions(question_column=question_column, sheet=sheet, encoding=encoding)
-        _classify_table(categorizer, _read(questions, source, output, reading), output, json, top)
+        write_delimited(results, sys.stdout.buffer, separator="\t", for_excel=False)
 
 
-def _record(categorizer: "Categorizer", question: str, top: int) -> dict[str, Any]:
-    if top > 1:
-        return _records([question], categorizer.classify_many([question], top=top))[0]
-    return categorizer.classify(question).to_dict()  # without the wait for pandas
+def _print_first(results: Iterable["Table"], names: list[str]) -> None:
+    from corpora.table import values_of
+
+    records: list[dict[str, Any]] = []
+    origins, total = [], 0
+    for table in results:
+        room, total = _MOST_ON_TERMINAL - len(records), total + len(table.rows)
+        columns = [values_of(column[:room]) for column in table.columns[-len(names) :]]
+        for question, *row in zip(table.questions().iloc[:room], *columns, strict=True):
+            records.append({"question": question} | dict(zip(names, row, strict=True)))
+            origins.append((table.source, table.sheet))
+    _print_records(records, json=False, origins=origins)
+    if total > len(records):
+        tell(f"Showing the first {len(records):,} of {total:,}. Save all with -o.")
 
 
-def _records(questions: list[str], predictions: Any) -> list[dict[str, Any]]:
-    rows = predictions.astype(object).where(predictions.notna(), None).to_dict("records")
-    return [{"question": question} | row for question, row in zip(questions, rows, strict=True)]
-
-
-def _print_records(records: list[dict[str, Any]], json: bool) -> None:
+def _print_records(
+    records: list[dict[str, Any]], json: bool, origins: Iterable[tuple[str, str | None]] = ()
+) -> None:
     if json:
         for record in records:
             print_json(record)
-        return
-    if on_terminal():
-        records = list(map(_for_people, records))
-    print_table(list(records[0] if records else []), (list(record.values()) for record in records))
+    elif on_terminal():
+        shown = list(map(_for_people, records))
+        if len(places := list(origins)) and len(set(places)) > 1:
+            shown = [{"from": place(*at)} | row for at, row in zip(places, shown, strict=True)]
+        print_table(list(shown[0] if shown else []), (list(row.values()) for row in shown))
+    else:
+        from corpora.cells import cell_text
+
+        rows = (list(map(cell_text, record.values())) for record in records)
+        print_table(list(records[0]), rows)
 
 
 def _for_people(record: dict[str, Any]) -> dict[str, Any]:
-    question, category, confidence, reason, *others = record.values()
-    shown = {"question": question, "category": category, "confidence": percent(confidence)}
-    pairs = zip(others[::2], others[1::2], strict=True)
-    likeliest = ", ".join(f"{name} {chance:.0%}" for name, chance in pairs if name)
-    return shown | {"abstained": reason} | ({"next likeliest": likeliest} if others else {})
+    names = record.get("predicted_categories") or [record["predicted_category"] or ""]
+    shown = {
+        "question": record["question"],
+        "category": ", ".join(names),
+        "confidence": percent(record["confidence"]),
+        "abstained": record["abstain_reason"],
+    }
+    places = [name.removeprefix("category_") for name in record if name.startswith("category_")]
+    others = ((record[f"category_{n}"], record[f"confidence_{n}"]) for n in places)
+    likeliest = ", ".join(f"{name} {chance:.0%}" for name, chance in others if name)
+    return shown | ({"next likeliest": likeliest} if places else {})
 
 
-def _read(
-    questions: list[str] | None, source: str | None, output: Path | None, reading: ReadOptions
-) -> "Table":
-    from corpora.reader import read_table
-    from corpora.table import Table
-    from interview_qa.files.classifying import check_target
-    from interview_qa.inputs import as_question
-
-    if output:
-        check_target(output, *filter(None, [source]))
-    if source is not None:
-        return read_table(source, reading)
-    typed = [
-        as_question(question).encode(errors="replace").decode() for question in questions or []
-    ]
-    return Table.of_questions((row, question, "") for row, question in enumerate(typed, start=1))
-
-
-def _classify_table(
-    categorizer: "Categorizer", table: "Table", output: Path | None, json: bool, top: int
-) -> None:
-    import pandas as pd
-    import pyarrow as pa
-
-    from corpora.writer import write_table
-    from corpora.writer.text import write_delimited, write_json_lines
-    from interview_qa.files.classifying import with_predictions
-
-    questions, parts = table.questions(), []
-    step = _ROWS_PER_STEP if categorizer.record.preset == "fast" else 512
-    with progress_bar("Classifying") as report:
-        for start in range(0, max(len(questions), 1), step):
-            part = questions.iloc[start : start + step]
-            parts.append(categorizer.classify_many(part, top=top, threads=min(pa.cpu_count(), 8)))
-            report((start + step) / (len(questions) + step))
-    predictions = pd.concat(parts)
-    if output:
-        write_table(with_predictions(table, predictions), output)
-        reasons = predictions["abstain_reason"].value_counts()
-        detail = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items()) or "none"
-        tell(f"Wrote {len(predictions):,} rows to {output}. Abstained: {detail}.")
-    elif json:
-        write_json_lines([with_predictions(table, predictions)], sys.stdout.buffer)
-    elif on_terminal():
-        shown = slice(_MOST_ON_TERMINAL)
-        _print_records(_records(questions.iloc[shown].tolist(), predictions.iloc[shown]), json)
-        if len(questions) > _MOST_ON_TERMINAL:
-            tell(
-                f"Showing the first {_MOST_ON_TERMINAL:,} of {len(questions):,}. Save all with -o."
-            )
-    else:
-        results = with_predictions(table, predictions)
-        write_delimited([results], sys.stdout.buffer, separator="\t", for_excel=False)
-
-
-def _classify_folder(
-    categorizer: "Categorizer",
-    source: Path,
-    target: Path,
-    scheduler: str | None,
-    top: int,
-    question_column: str | None,
-) -> None:
-    from interview_qa.files.classifying import classify_file, parquet_jobs
-
-    jobs = parquet_jobs(source, target)
-    with progress_bar("Classifying") as report:
-        if scheduler:
-            from interview_qa.integrations.dask import classify_on_cluster
-
-            done = classify_on_cluster(
-                categorizer, jobs, scheduler, top=top, question_column=question_column
-            )
-        else:
-            done = starmap(
-                partial(classify_file, categorizer, top=top, question_column=question_column), jobs
-            )
-        for count, _ in enumerate(done, start=1):
-            report(count / len(jobs))
-    tell(f"Wrote {len(jobs):,} files to {target}.")
+def _tell_written(account: "Account", output: Path) -> None:
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in account.abstained.most_common())
+    files = f" in {counted(len(account.questions), 'file')}" if output.is_dir() else ""
+    rows = counted(account.questions.total(), "row")
+    tell(f"Wrote {rows}{files} to {output}. Abstained: {reasons or 'none'}.")

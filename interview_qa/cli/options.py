@@ -4,18 +4,14 @@ import functools
 import glob
 import inspect
 import os
-import re
-import sys
 from collections.abc import Callable
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from corpora.options import ReadOptions
-from interview_qa.cli.terminal import tell
-from interview_qa.errors import InputError
+from interview_qa.cli.reading import accounted as accounted
 
 if TYPE_CHECKING:
     from interview_qa.categorizer import Categorizer
@@ -45,7 +41,6 @@ def _matching(names: list[str] | None) -> list[str]:
 _MODEL_HELP = (
     "A built-in name (interview, interview-accurate), a name in classifier_models/, or a path."
 )
-_ONE_WORD = re.compile(r"[\w',]+[?.]?", re.ASCII)
 _COLUMN_HELP = "The {} column's name, or its position from 1."
 
 Questions = Annotated[
@@ -73,9 +68,6 @@ Inputs = Annotated[
         show_default=False,
         callback=_matching,
     ),
-]
-Input = Annotated[
-    str | None, _text("-i", "--input", metavar="FILE", help="Read questions from a file, or -.")
 ]
 Model = Annotated[str | None, _text("-m", "--model", metavar="MODEL", help=_MODEL_HELP)]
 Threshold = Annotated[
@@ -119,6 +111,9 @@ GroupBy = Annotated[
 AskedBy = Annotated[
     str | None,
     _text(metavar="WHO", help="interviewer, candidate, or a column that says which for each row."),
+]
+Threads = Annotated[
+    int | None, Option(min=1, metavar="N", help="How many cores to use. By default, all.")
 ]
 
 _READING = {
@@ -169,24 +164,3 @@ def load_model(model: str | None, threshold: float | None = None) -> "Categorize
 
     categorizer = Categorizer.load() if model is None else Categorizer.load(model)
     return categorizer if threshold is None else categorizer.with_threshold(threshold)
-
-
-def question_source(questions: list[str] | None, source: str | None) -> str | None:
-    """The file to read, or None if the questions were typed."""
-    if questions and source is not None:
-        raise InputError("Give either questions or -i FILE, not both.")
-    if questions == ["-"] or not (questions or source is not None or sys.stdin.isatty()):
-        return "-"
-    if not questions and source is None:
-        raise InputError('Give a question in quotes, such as "Why this job?", or a file with -i.')
-    if questions and len(questions) > 3 and all(map(_ONE_WORD.fullmatch, questions)):
-        tell("Note: Each word was taken for a question. Put quotes around a whole question.")
-    for question in questions or []:
-        if (
-            " " not in question
-            and len(question) < 250
-            and "." in question
-            and Path(question).is_file()
-        ):
-            raise InputError(f"{question} is a file. To read it, use -i {question}.")
-    return source

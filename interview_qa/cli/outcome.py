@@ -1,23 +1,20 @@
 """How a command ends: one plain message and an exit status, never a traceback."""
 
-import functools
 import io
 import os
 import re
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any, ParamSpec
+from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperOption
 
 from interview_qa.cli.terminal import tell
 from interview_qa.errors import NOTICES, USER_ERRORS
-
-Args = ParamSpec("Args")
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -38,15 +35,6 @@ class PlainCommand(TyperCommand):
         options = (option for option in self.params if isinstance(option, TyperOption))
         with _ending_plainly({str(option.name): max(option.opts, key=len) for option in options}):
             return super().invoke(ctx)
-
-
-def reporting_plainly(command: Callable[Args, None]) -> Callable[Args, None]:
-    @functools.wraps(command)
-    def run(*args: Args.args, **kwargs: Args.kwargs) -> None:
-        with _ending_plainly({}):
-            command(*args, **kwargs)
-
-    return run
 
 
 @contextmanager

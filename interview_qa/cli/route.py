@@ -2,73 +2,114 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from importlib import util
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Exit
+from typer import Exit, Option
 
 from corpora.options import ReadOptions
 from interview_qa.cli import options as o
 from interview_qa.cli.outcome import CHECK_FAILED
-from interview_qa.cli.terminal import on_terminal, print_json, print_table, printable, say, tell
+from interview_qa.cli.reading import (
+    all_cores,
+    check_standard_output,
+    place,
+    questions_or_files,
+    tell_account,
+)
+from interview_qa.cli.terminal import on_terminal, print_json, print_rows, printable, say, tell
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
+    from interview_qa.prediction import Prediction
     from interview_qa.routing.router import Router
 
-_COLUMNS = ("question", "predicted_category", "confidence", "abstain_reason", "text", "error")
 
-
+@o.reads_files(labels=False)
 def route(
     questions: o.Questions = None,
-    source: o.Input = None,
+    inputs: o.Inputs = None,
     model: o.Model = None,
     answers: o.Answers = None,
     handlers: o.Handlers = None,
     json: o.Json = False,
     threshold: o.Threshold = None,
-    question_column: o.QuestionColumn = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="Give up on a handler that takes longer.")
+    ] = None,
+    context: o.Context = True,
+    group_by: o.GroupBy = None,
+    asked_by: o.AskedBy = None,
+    show_passed_over: o.ShowPassedOver = False,
+    threads: o.Threads = None,
     answer_column: o.AnswerColumn = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Hand each question to its category's handler.
 
     The built-in handlers say what the question probes and how to answer it. The options for
-    reading apply to the -i file, or if there is none, to the --answers file.
+    reading apply to the -i files, or if there are none, to the --answers file.
     """
+    from interview_qa.files.account import Account
+
+    typed, sources = questions_or_files(questions, inputs)
+    check_standard_output(sources)
+    given = {name: value for name, value in vars(reading).items() if value and not sources}
+    with redirect_stdout(sys.stderr):  # whatever the user's code prints is no result
+        router = build_router(
+            model, threshold, answers, handlers, answer_column=answer_column, **given
+        )
+    router, account = router if timeout is None else router.with_timeout(timeout), Account()
+    steps: Iterable[tuple[dict[str, Any], list[Prediction]]]
+    if typed and not group_by:  # without the wait for pandas
+        steps = [({}, [router.categorizer.classify(q, asked_by=asked_by) for q in typed])]
+    else:
+        from interview_qa.files.batches import Asking, read_batches, typed_batches
+        from interview_qa.files.routing import predictions_to_route
+
+        threads = threads or all_cores()
+        asking = Asking(context=context, group_by=group_by, asked_by=asked_by, threads=threads)
+        batches = (
+            read_batches(sources, reading, account) if sources else typed_batches(typed, account)
+        )
+        steps = predictions_to_route(router, batches, asking)
+    n_routed, n_failed = _route(router, steps, json)
+    tell_account(account, show_passed_over)
+    if n_failed:
+        tell(f"A handler failed on {n_failed:,} of {n_routed:,} questions.")
+        raise Exit(CHECK_FAILED)
+
+
+def _route(
+    router: "Router", steps: Iterable[tuple[dict[str, Any], list["Prediction"]]], json: bool
+) -> tuple[int, int]:
+    """Print the replies as they come. Gives the number of questions, and of failures."""
+    from corpora.cells import cell_text
     from interview_qa.routing.replies import reply_record
 
-    source = o.question_source(questions, source)
-    reading = {"question_column": question_column, "sheet": sheet, "encoding": encoding}
-    for_bank = {"answer_column": answer_column} | (reading if source is None else {})
-    with redirect_stdout(sys.stderr):  # whatever the user's code prints is no result
-        router = build_router(model, threshold, answers, handlers, **for_bank)
-    if source is None:
-        predictions = list(map(router.categorizer.classify, questions or []))
-    else:
-        from corpora.reader import read_table
-
-        predictions = router.categorizer.predictions(
-            read_table(source, ReadOptions(**reading)).questions()
-        )
-    with redirect_stdout(sys.stderr):
-        replies = router.dispatch(predictions)
-    records = list(map(reply_record, predictions, replies))
-    if json:
-        for record in records:
-            print_json(record)
-    elif on_terminal():
-        for record, reply in zip(records, replies, strict=True):
-            _print_reply(record, getattr(reply, "matched_question", None))
-    else:
-        header = [name.replace("text", "reply") for name in _COLUMNS]
-        print_table(header, ([record[name] for name in _COLUMNS] for record in records))
-    if n_failed := sum(record["error"] is not None for record in records):
-        tell(f"A handler failed on {n_failed:,} of {len(records):,} questions.")
-        raise Exit(CHECK_FAILED)
+    n_routed = n_failed = 0
+    for origin, predictions in steps:
+        with redirect_stdout(sys.stderr):
+            replies = router.dispatch(predictions)
+            records = [origin | record for record in map(reply_record, predictions, replies)]
+        if json:
+            for record in records:
+                print_json(record)
+        elif on_terminal():
+            for record, reply in zip(records, replies, strict=True):
+                _print_reply(record, getattr(reply, "matched_question", None))
+        else:
+            names = [name for name in records[0] if name != "reply"]
+            if not n_routed:
+                print_rows([["reply" if name == "text" else name for name in names]])
+            print_rows([cell_text(record[name]) for name in names] for record in records)
+        n_routed += len(records)
+        n_failed += sum(record["error"] is not None for record in records)
+    return n_routed, n_failed
 
 
 def build_router(
@@ -119,6 +160,7 @@ def _import_router(reference: str) -> "Router":
 
 def _run_module(name: str, is_file: bool) -> object:
     """Afresh each time, so that a service takes up the module's retrained model."""
+    sys.modules.pop(name, None)
     spec = util.spec_from_file_location(Path(name).stem, name) if is_file else util.find_spec(name)
     if spec is None or spec.loader is None:
         raise ModuleNotFoundError(f"No module named {name!r}")
@@ -132,18 +174,19 @@ def _print_reply(record: dict[str, Any], matched: str | None) -> None:
     from rich.text import Text
 
     reason = record["abstain_reason"]
-    verdict = (
-        f"abstained: {reason}"
-        if reason
-        else f"{record['predicted_category']}, {record['confidence']:.0%}"
-    )
-    question = (printable(record["question"]), "bold")
+    names = ", ".join(record.get("predicted_categories") or [record["predicted_category"] or ""])
+    verdict = f"abstained: {reason}" if reason else f"{names}, {record['confidence']:.0%}"
     Console().print(
-        Text.assemble(question, "  ", (printable(verdict), "yellow" if reason else "cyan"))
+        Text.assemble(
+            (printable(record["question"]), "bold"),
+            "  ",
+            (printable(verdict), "yellow" if reason else "cyan"),
+            (printable(f"  {place(record.get('source'), record.get('sheet'))}".rstrip()), "dim"),
+        )
     )
-    text = f"The handler failed. {record['error']}" if record["error"] else record["text"]
     if matched:
         say(f'As for "{matched}":', indent="  ")
-    for line in text.splitlines():
+    failure = [f"The handler failed. {record['error']}"] if record["error"] else []
+    for line in [*record["text"].splitlines(), *failure]:
         say(line, indent="  ")
     say()

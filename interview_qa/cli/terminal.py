@@ -59,6 +59,16 @@ def heading(title: str, shown: int, total: int) -> str:
     return f"{title}: {total:,}" + (f", of which the first {shown}" if shown < total else "")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def print_rows(rows: Iterable[Sequence[str]]) -> None:
+    """For a pipe: a line a row, with tabs between the cells."""
+    writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
+    writer.writerows([guard_text(printable(cell)) for cell in row] for row in rows)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "") -> None:
     """None is an empty cell. In a pipe, cells are separated by tabs."""
     cells = [["" if cell is None else printable(cell) for cell in row] for row in rows]
@@ -67,9 +77,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str
         say()
         say(title)
     if not on_terminal():
-        writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
-        for row in [header, *cells]:
-            writer.writerow(map(guard_text, row))
+        print_rows([header, *cells])
         return
 
     from rich import box
@@ -109,3 +117,20 @@ def progress_bar(description: str) -> Iterator[Callable[[float], object]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=1)
         yield lambda share: bar.update(task, completed=share)
+
+
+@contextmanager
+def counter(description: str, shown: bool) -> Iterator[Callable[[int], object]]:
+    """For work of unknown length. Gives a function to call with the number that is done."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda done: None
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = description, BarColumn(), "{task.completed:,.0f}", TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done: bar.update(task, completed=done)

@@ -1,41 +1,104 @@
-"""Classify a file: its own columns, and then the predictions."""
+"""Classify files: their own columns, and then the predictions."""
 
 import warnings
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 
+from corpora.atomic import replacing
 from corpora.columns import distinct_names
 from corpora.options import ReadOptions
-from corpora.reader import read_table
 from corpora.table import Table
-from corpora.writer import suffix_of, write_table
+from corpora.writer import suffix_of, write_batches
+from corpora.writer.lining_up import lined_up
 from interview_qa.categorizer import Categorizer
-from interview_qa.errors import DataWarning, InputError
+from interview_qa.errors import CorpusError, DataWarning
+from interview_qa.files.account import Account
+from interview_qa.files.batches import Asking, Batches, Sources, listed, read_batches
+from interview_qa.files.folders import is_folder_job, staged_jobs
+from interview_qa.files.targets import check_output, name_for_format
 from interview_qa.storage.container import Location
 
 
 def classify_file(
     categorizer: Categorizer,
-    source: Location,
+    source: Sources,
     target: Location,
     *,
     top: int = 1,
-    **read_options: str | None,
-) -> None:
-    """Read as `read_corpus` does, and write in the format that the target's name ends in."""
-    check_target(Path(target), source)
-    table = read_table(source, ReadOptions(**read_options))
-    predictions = categorizer.classify_many(table.questions(), top=top)
-    write_table(with_predictions(table, predictions), Path(target))
+    context: bool = True,
+    group_by: str | None = None,
+    asked_by: str | None = None,
+    threads: int = 1,
+    progress: Callable[[int], object] = lambda done: None,
+    **read_options: Any,
+) -> Account:
+    """Classify one or several files or folders, and write in the format that the target ends in.
+
+    If the source is a folder and the target has no such ending, each file's results go to the same
+    place under the target. Documents and transcripts use their sections and speakers unless
+    `context` is off; for tables, `group_by` names a column, and `asked_by` is "interviewer",
+    "candidate" or a column. `progress` hears how many questions are done. The other options are
+    those of `read_corpus`.
+    """
+    asking = Asking(context=context, group_by=group_by, asked_by=asked_by, threads=threads)
+    job = Classifying(categorizer, asking, top, progress)
+    job.write_files(listed(source), ReadOptions(**read_options), Path(target))
+    return job.account
 
 
-def with_predictions(table: Table, predictions: pd.DataFrame) -> Table:
-    columns = [pa.array(predictions[name]) for name in predictions.columns]
-    names = names_beside(list(predictions.columns), table.header)
-    return replace(table, header=table.header + names, columns=table.columns + columns)
+@dataclass
+class Classifying:
+    """One run of a model over some batches, for `classify_file` and the command alike."""
+
+    categorizer: Categorizer
+    asking: Asking
+    top: int
+    progress: Callable[[int], object]
+    account: Account = field(default_factory=Account)
+
+    def write_files(self, sources: list[Location], options: ReadOptions, target: Path) -> None:
+        """Refuse a target that will not do, then read, classify and write."""
+        if not is_folder_job(sources, target):
+            check_output(target, *sources)
+            suffix_of(name_for_format(target))
+            self.write(read_batches(sources, options, self.account), target)
+            return
+        with staged_jobs(Path(sources[0]), target) as drafts:
+            tables = chain.from_iterable(  # in one stream, since a group may span files
+                _arranged(read_batches(source, options, self.account), suffix_of(draft.name))
+                for source, draft in drafts.items()
+            )
+            for source, results in groupby(self._classified(tables), lambda table: table.source):
+                _write(results, drafts[Path(source)])
+
+    def write(self, batches: Batches, target: Path) -> None:
+        """Classify into one file."""
+        _write(self.results(batches, suffix_of(name_for_format(target))), target)
+
+    def results(self, batches: Batches, suffix: str) -> Iterator[Table]:
+        """The tables with their predictions, ready for the writer of that format."""
+        return self._classified(_arranged(batches, suffix))
+
+    def _classified(self, tables: Iterable[Table]) -> Iterator[Table]:
+        ask, done = partial(self.categorizer.classify_many, top=self.top), 0
+        for table, predictions in self.asking.each(tables, ask):
+            self.account.abstained.update(predictions["abstain_reason"].value_counts().to_dict())
+            self.progress(done := done + len(predictions))
+            names = names_beside(list(predictions.columns), table.header)
+            columns = [arrow_column(predictions, name) for name in predictions.columns]
+            yield replace(table, header=table.header + names, columns=table.columns + columns)
+
+
+def arrow_column(predictions: Any, name: str) -> Any:
+    """With its type named, since a batch may hold nothing but empty lists."""
+    kind = pa.list_(pa.string()) if name == "predicted_categories" else None
+    return pa.array(predictions[name], kind)
 
 
 def names_beside(names: list[str], taken: list[str]) -> list[str]:
@@ -49,34 +112,38 @@ def names_beside(names: list[str], taken: list[str]) -> list[str]:
     return distinct
 
 
-def check_target(target: Path, *sources: Location) -> None:
-    """Refuse before the work is done, not after."""
-    suffix_of(target.name)
-    refuse_overwriting(target, *sources)
+def _arranged(batches: Batches, suffix: str) -> Iterator[Table]:
+    """Lined up before the results are added, so that those are the last columns of all."""
+    if (first := next(batches.tables, None)) is None:
+        return
+    tables = chain(iter([first]), batches.tables)
+    if batches.of_one_table:
+        # The batches of JSON Lines hold cells of their own types, and a late one may add a field.
+        if suffix in (".json", ".jsonl"):
+            yield from tables
+        elif any(isinstance(column, list) for column in first.columns):
+            yield from lined_up(tables)
+        else:
+            yield from map(partial(_as_wide, first.header), tables)
+    elif suffix == ".xlsx" and first.layout.workbook:
+        held = list(tables)
+        yield from held if all(t.source == first.source for t in held) else lined_up(held)
+    else:
+        yield from lined_up(tables)
 
 
-def refuse_overwriting(target: Path, *sources: Location) -> None:
-    for source in map(Path, sources):
-        if target.exists() and source.exists() and target.samefile(source):
-            raise InputError(f"{target} is also the input. Write the results to another file.")
-
-
-def parquet_jobs(source: Path, target: Path) -> list[tuple[Path, Path]]:
-    """Each Parquet file under a folder, and the path of its results."""
-    source, target = source.resolve(), target.resolve()
-    if target.is_relative_to(source) or source.is_relative_to(target) or target.is_file():
-        raise InputError("The output must be a folder apart from the input folder.")
-    parts = [
-        path.relative_to(source)
-        for path in sorted(source.rglob("[!._]*.parquet"))
-        if path.is_file()
-    ]
-    if not parts:
-        raise InputError(f"There are no .parquet files in {source}.")
-    if stale := {p.relative_to(target) for p in target.rglob("*.parquet") if p.is_file()} - set(
-        parts
-    ):
-        raise InputError(
-            f"{target} holds other results, such as {min(stale)}. Choose a new folder."
+def _as_wide(header: list[str], table: Table) -> Table:
+    if table.header != header:
+        raise CorpusError(
+            f"{table.source}: a column without a name is empty up to row {table.rows[0]:,}, and "
+            "filled further down. Give it a name in the header."
         )
-    return [(source / part, target / part) for part in parts]
+    return table
+
+
+def _write(results: Iterable[Table], target: Path) -> None:
+    with replacing(target) as file:
+        write_batches(results, file, name_for_format(target))
+
+
+refuse_overwriting = check_output

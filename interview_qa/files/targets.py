@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from corpora.atomic import check_writable
+from corpora.atomic import check_writable, is_stream
 from interview_qa.errors import InputError
 from interview_qa.storage.container import Location, is_model, read_file
 
@@ -23,6 +23,11 @@ def check_output(target: Location, *inputs: Location | None) -> None:
         raise InputError(f"{path} is also the input. Write the results to another file.")
     if os.access(path, os.R_OK) and is_model(read_file(path)):
         raise InputError(f"{path} is a model. Write the results to another file.")
+
+
+def name_for_format(target: Path) -> str:
+    """A stream such as /dev/stdout has no ending, and gets rows with tabs as a pipe does."""
+    return "stream.tsv" if not target.suffix and is_stream(target) else target.name
 
 
 def _holds(source: Location, path: Path) -> bool:

@@ -2,15 +2,21 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from corpora.options import ReadOptions
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import InputError, MissingExtraError
-from interview_qa.files.classifying import classify_file, names_beside
+from interview_qa.files.account import Account
+from interview_qa.files.batches import Asking, read_batches
+from interview_qa.files.classifying import Classifying, arrow_column, names_beside
+from interview_qa.files.folders import staged_jobs
+from interview_qa.storage.container import Location
 
 try:
     import dask
@@ -45,47 +51,92 @@ class _Parcel:
 
 
 def classify_dask(
-    categorizer: Categorizer, frame: Any, *, column: str = "question", top: int = 1
+    categorizer: Categorizer,
+    frame: Any,
+    *,
+    column: str = "question",
+    top: int = 1,
+    asked_by: str | None = None,
 ) -> Any:
     """A lazy Dask DataFrame: the frame's own columns, and then those of `classify_many`."""
     if column not in frame.columns:
-        raise InputError(f"There is no column {column!r} among {list(frame.columns)}. Set column=.")
-    empty = categorizer.classify_many([], top=top)
+        raise InputError(
+            f"There is no column {column!r} among {list(frame.columns)}. Set `column`."
+        )
+    options: dict[str, Any] = {"top": top, "asked_by": asked_by}
+    empty = _predictions(categorizer, [], options)
     names = names_beside(list(empty.columns), list(frame.columns))
     meta = _joined(frame._meta, empty, names)
     parcel = dask.delayed(_Parcel(categorizer), traverse=False)
-    return frame.map_partitions(_classify_partition, parcel, column, top, names, meta=meta)
+    return frame.map_partitions(_classify_partition, parcel, column, options, names, meta=meta)
 
 
 def classify_on_cluster(
-    categorizer: Categorizer, jobs: Sequence[tuple[Path, Path]], scheduler: str, **options: Any
-) -> Iterator[None]:
-    """Run `classify_file` on each (source, target), yielding as each ends.
+    categorizer: Categorizer,
+    source: Location,
+    target: Location,
+    scheduler: str,
+    *,
+    top: int = 1,
+    context: bool = True,
+    asked_by: str | None = None,
+    **read_options: Any,
+) -> Account:
+    """As `classify_file` from folder to folder, with the files shared among a cluster's workers.
 
-    Workers must see the same paths. Files are written atomically, so a task can be run again.
+    The workers need interview-qa, and must see the same paths.
     """
+    job = Classifying(categorizer, Asking(context=context, asked_by=asked_by), top, lambda _: None)
+    run_on_cluster(job, Path(source), ReadOptions(**read_options), Path(target), scheduler)
+    return job.account
+
+
+def run_on_cluster(
+    job: Classifying, source: Path, options: ReadOptions, target: Path, scheduler: str
+) -> None:
+    """Each file is written atomically, so a task can be run again."""
+    if job.asking.group_by not in (None, "source", "sheet"):
+        raise InputError("A worker sees one file, so on a cluster `group_by` is source or sheet.")
     try:
         client = distributed.Client(scheduler, timeout="10s", set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from error
-    with client:
-        parcel = dask.delayed(_Parcel(categorizer), traverse=False)
-        tasks = [dask.delayed(_classify_file)(parcel, *job, options) for job in jobs]
-        for future in distributed.as_completed(client.compute(tasks), loop=client.loop):
-            yield future.result()
+    with client, staged_jobs(source.resolve(), target.resolve()) as drafts:
+        parcel = dask.delayed(_Parcel(job.categorizer), traverse=False)
+        task = dask.delayed(
+            partial(_classify_file, replace(job.asking, threads=1), job.top, options)
+        )
+        futures = client.compute([task(parcel, *paths) for paths in drafts.items()])
+        for future in distributed.as_completed(futures, loop=client.loop):
+            if future.status == "finished":
+                job.account.add(future.result())
+                job.progress(job.account.questions.total())
+        client.gather(futures)  # a failure is raised only now, when no worker is still writing
+
+
+def _classify_file(
+    asking: Asking, top: int, options: ReadOptions, parcel: _Parcel, source: Path, target: Path
+) -> Account:
+    job = Classifying(parcel.open(), asking, top, lambda _: None)
+    job.write(read_batches(source, options, job.account), target)
+    return job.account
 
 
 def _classify_partition(
-    partition: pd.DataFrame, parcel: _Parcel, column: str, top: int, names: list[str]
+    partition: pd.DataFrame, parcel: _Parcel, column: str, options: dict[str, Any], names: list[str]
 ) -> pd.DataFrame:
-    return _joined(partition, parcel.open().classify_many(partition[column], top=top), names)
+    return _joined(partition, _predictions(parcel.open(), partition[column], options), names)
+
+
+def _predictions(categorizer: Categorizer, questions: Any, options: dict[str, Any]) -> pd.DataFrame:
+    predictions = categorizer.classify_many(questions, **options)
+    if categorizer.multi_label:  # Dask would turn a column of Python lists into text
+        labels = arrow_column(predictions, "predicted_categories")
+        predictions["predicted_categories"] = pd.arrays.ArrowExtensionArray(labels)
+    return predictions
 
 
 def _joined(frame: pd.DataFrame, predictions: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """By position, since an index may repeat."""
     pairs = zip(names, predictions.columns, strict=True)
     return frame.assign(**{name: predictions[old].array for name, old in pairs})
-
-
-def _classify_file(parcel: _Parcel, source: Path, target: Path, options: dict[str, Any]) -> None:
-    classify_file(parcel.open(), source, target, **options)
