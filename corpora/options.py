@@ -7,6 +7,7 @@ from corpora.errors import TooManyRowsError
 
 NO_COLUMN = "none"  # as `category_column`: the file has no categories, whatever its header says
 NO_SEPARATOR = "none"  # as `label_separator`: each cell is one label, whatever it looks like
+_CELLS_A_ROW = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,11 @@ class ReadOptions:
         """Refuse a file once it is known to have this many rows, if that is too many."""
         if self.max_rows is not None and count > self.max_rows:
             raise TooManyRowsError(f"it has more than {self.max_rows:,} rows. Split it.")
+
+    def check_cells(self, count: int) -> None:
+        """Likewise for a file whose rows are few enough, but would be very wide."""
+        if self.max_rows is not None and count > (most := max(10**6, _CELLS_A_ROW * self.max_rows)):
+            raise TooManyRowsError(f"its rows come to more than {most:,} cells. Split it.")
 
 
 def _listed(names: str | Sequence[str] | None) -> list[str]:

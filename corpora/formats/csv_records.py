@@ -16,7 +16,7 @@ class Records:
 
     def __init__(self, pieces: Iterator[bytes], delimiter: str, line: int = 1) -> None:
         self.line = line  # on which the next record starts
-        self._pieces, self._delimiter, self._unread = pieces, delimiter, deque[bytes]()
+        self._pieces, self.delimiter, self._unread = pieces, delimiter, deque[bytes]()
 
     def next_piece(self) -> bytes | None:
         """The lines up to the end of a piece; None at the end of the text."""
@@ -36,7 +36,7 @@ class Records:
             while before + reader.line_num >= self.line and self._has_unread():
                 yield (last_line := self._unread.popleft().decode())
 
-        reader = csv.reader(lines(), delimiter=self._delimiter, strict=True)
+        reader = csv.reader(lines(), delimiter=self.delimiter, strict=True)
         while True:
             try:
                 for cells in reader:
@@ -49,7 +49,7 @@ class Records:
                     message = f"line {self.line} opens a quote that it does not close."
                     raise CorpusError(message) from error
                 self.line += 1
-                if filled(cells := _split_typed(last_line.rstrip("\r\n"), self._delimiter)):
+                if filled(cells := _split_typed(last_line.rstrip("\r\n"), self.delimiter)):
                     yield self.line - 1, cells
 
     def _has_unread(self) -> bool:

@@ -54,9 +54,12 @@ def read_delimited(texts: Iterable[str], delimiter: str, options: ReadOptions) -
         header = header[: max(widths, key=lambda width: (widths[width], width))]
     if skipped == len(sample):
         return
+    options.check_cells(len(header) * _BLOCK)
     question = next(iter(QUESTION.matches(header, options.question_column)), 0)
     kept = [i for i, name in enumerate(header) if skipped and name.strip()]
-    batches = _batches(pieces, delimiter, sample[skipped][0], len(header), question)
+    first_line = sample[skipped][0]
+    records = Records(_from_line(pieces, first_line), delimiter, first_line)
+    batches = _batches(records, len(header), question, options)
     for number, (columns, lines) in enumerate(batches):
         kept += [i for i, column in enumerate(columns) if i not in kept and _has_content(column)]
         if not number:
@@ -88,14 +91,13 @@ def _sample(pieces: Iterator[bytes], delimiter: str) -> tuple[list[Record], Iter
 
 
 def _batches(
-    pieces: Iterator[bytes], delimiter: str, first_line: int, width: int, question: int
+    records: Records, width: int, question: int, options: ReadOptions
 ) -> Iterator[tuple[list[Column], Sequence[int]]]:
-    records = Records(_from_line(pieces, first_line), delimiter, first_line)
     for piece in iter(records.next_piece, None):
-        if regular := read_regular(piece, delimiter, records.line, width):
+        if regular := read_regular(piece, records.delimiter, records.line, width):
             columns, lines, records.line = regular
         else:
-            columns, lines = _collect(records.of(piece), width, question)
+            columns, lines = _collect(records.of(piece), width, question, options)
         if len(lines):
             yield columns, lines
 
@@ -110,11 +112,13 @@ def _from_line(pieces: Iterator[bytes], line: int) -> Iterator[bytes]:
 
 
 def _collect(
-    records: Iterator[Record], width: int, question: int
+    records: Iterator[Record], width: int, question: int, options: ReadOptions
 ) -> tuple[list[Column], Sequence[int]]:
     lines, blocks = array("q"), []
     while batch := list(islice(records, _BLOCK)):
         lines.extend([line for line, _ in batch])
+        options.check_rows(len(lines))
+        options.check_cells(len(lines) * width)
         rows = [c if len(c) == width else _fit(line, c, width, question) for line, c in batch]
         blocks.append([pa.array(cells, pa.large_string()) for cells in zip(*rows, strict=True)])
     columns = [pa.chunked_array([b[i] for b in blocks], pa.large_string()) for i in range(width)]

@@ -35,6 +35,7 @@ def table_of_grid(grid: Grid, options: ReadOptions) -> Table:
         return Table.of_questions([])
     table, skipped = heading_of(grid, options)
     body, width = grid[skipped:], max(len(row) for _, row in grid)
+    options.check_cells(len(body) * width)
     header = table.header + [""] * (width - len(table.header))
     columns = [[row[i] if i < len(row) else None for _, row in body] for i in range(width)]
     kept = [i for i in range(width) if (skipped and header[i].strip()) or _has_content(columns[i])]

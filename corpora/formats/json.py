@@ -10,7 +10,7 @@ from typing import Any
 
 from corpora.errors import CorpusError
 from corpora.formats.nested.tables import table_of_value
-from corpora.formats.nested.values import MAX_DEPTH, TOO_DEEP, object_of
+from corpora.formats.nested.values import MAX_DEPTH, MAX_VALUES_A_ROW, TOO_DEEP, object_of
 from corpora.source import Source
 from corpora.table import Table
 
@@ -35,15 +35,21 @@ def read(source: Source) -> Iterator[Table]:
 def _batches(source: Source) -> Iterator[tuple[list[Any], list[int]]]:
     """The values in each piece of the text, and the lines on which they start."""
     pieces, line, text = source.texts(), 1, ""
+
+    def parse(*, is_whole: bool) -> tuple[list[Any], list[int], int, str]:
+        if source.options.max_rows is not None:
+            source.options.check_rows((text.count("{") + text.count("[")) // MAX_VALUES_A_ROW)
+        return _values(text, line, is_whole=is_whole)
+
     for piece in pieces:
         text += piece
-        values, lines, line, text = _values(text, line, is_whole=False)
+        values, lines, line, text = parse(is_whole=False)
         if text and not values:  # one long value, not worth parsing again for each piece
             text = "".join([text, *pieces])
-            values, lines, line, text = _values(text, line, is_whole=True)
+            values, lines, line, text = parse(is_whole=True)
         if values:
             yield values, lines
-    _values(text, line, is_whole=True)
+    parse(is_whole=True)
 
 
 def _values(text: str, line: int, *, is_whole: bool) -> tuple[list[Any], list[int], int, str]:

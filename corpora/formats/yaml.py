@@ -9,7 +9,7 @@ import yaml
 from corpora.columns import QUESTION
 from corpora.errors import CorpusError
 from corpora.formats.nested.tables import table_of_value
-from corpora.formats.nested.values import MAX_DEPTH, TOO_DEEP, object_of
+from corpora.formats.nested.values import MAX_DEPTH, MAX_VALUES_A_ROW, TOO_DEEP, object_of
 from corpora.formats.rasa import examples_in, without_entity_marks
 from corpora.meaning.kinds import asks
 from corpora.options import ReadOptions
@@ -18,7 +18,6 @@ from corpora.table import Table
 
 _PARSER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_EXPANSION = 10
-_MAX_VALUES_A_ROW = 20
 _NULLS = ("", "~")  # but not `null`, which is a label like any other
 
 
@@ -85,7 +84,7 @@ def _documents(text: str, options: ReadOptions, located: type[_Text] | None) -> 
         if anchor:
             anchors[anchor] = value, size - before
         if not count % 4096:
-            options.check_rows(max(len(items) // 2, count // _MAX_VALUES_A_ROW))
+            options.check_rows(max(len(items) // 2, count // MAX_VALUES_A_ROW))
     return [item for item in items if item is not None]
 
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 
 from corpora.columns import ANSWER, name_key, name_keys
 
-_ASKED_END = re.compile(r"[?\uff1f\u061f][\W_]{0,8}(\([^()]{0,60}\))?\Z")
+_MARK = re.compile("[?\uff1f\u061f]")
+_ASKED_END = re.compile(_MARK.pattern + r"[\W_]{0,8}(\([^()]{0,60}\))?\Z")
 _ASKED_START = re.compile(
     r"\W{0,4}(¿|(what|why|how|when|where|who|which|whose|tell|describe|explain|design|write|give"
     r"|walk|talk|share|compare|discuss|define|implement|imagine|suppose|estimate|name|list|outline"
@@ -31,7 +32,8 @@ _REMARKS = name_keys(
 
 def is_code(cell: str) -> bool:
     """Whether a cell has no words: it is empty, a number, an id, a date, an address or JSON."""
-    return _CODE.match(cell.strip()) is not None and not cell.rstrip().endswith("?")
+    text = cell.strip()
+    return not text.endswith("?") and _CODE.match(text) is not None
 
 
 def is_phrase(cell: str, words: int = 2) -> bool:
@@ -42,7 +44,10 @@ def is_phrase(cell: str, words: int = 2) -> bool:
 
 def has_question_mark(cell: str) -> bool:
     """Whether a cell ends in a question mark, or in one and a short aside."""
-    return bool(_ASKED_END.search(cell.rstrip()[-80:]) and _LETTER.search(cell))
+    if cell.endswith("?"):
+        return _LETTER.search(cell) is not None
+    is_marked = _MARK.search(cell) and _ASKED_END.search(cell.rstrip()[-80:])
+    return bool(is_marked and _LETTER.search(cell))
 
 
 def asks(cell: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 from corpora.columns import ANSWER, CATEGORY, QUESTION, name_key, name_keys
@@ -42,6 +43,17 @@ def sign_of(text: str) -> Sign | None:
     return None if is_code(text) else Sign.PHRASE if is_phrase(text, 3) else Sign.WORD
 
 
+def asks_anywhere(value: Any) -> bool:
+    """Whether anything in a value asks, but for what lies under its asides."""
+    if isinstance(value, str):
+        return asks(value)
+    if isinstance(value, dict):
+        return any(
+            not is_aside(key) and (asks(key) or asks_anywhere(item)) for key, item in value.items()
+        )
+    return isinstance(value, list) and any(map(asks_anywhere, value))
+
+
 def names_questions(key: str, node: Object, signs: Mapping[str, Sign]) -> bool:
     """Whether a key says that questions are under it. Among categories, "query" is one more."""
     if not QUESTION.is_name(key):
@@ -61,7 +73,7 @@ def names_questions(key: str, node: Object, signs: Mapping[str, Sign]) -> bool:
 
 def keys_that_ask(node: Object) -> list[str]:
     """In an object from questions to their labels or answers, the keys."""
-    asking = [key for key in node if has_question_mark(key)]
+    asking = set(filter(has_question_mark, node))
     if any(map(QUESTION.is_name, node)):
         return []
     if len(asking) * 3 < len(node):
@@ -130,6 +142,7 @@ def is_serial(key: str) -> bool:
     return _SERIAL.fullmatch(key) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_aside(key: str) -> bool:
     """Whether a key holds answers, choices or other text that goes with a question."""
     name = name_key(key)

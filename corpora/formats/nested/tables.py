@@ -9,7 +9,7 @@ from corpora.cells import cell_text, nested_field
 from corpora.columns import CATEGORY, QUESTION, choose, distinct_names, is_position
 from corpora.errors import CorpusError
 from corpora.formats.nested.flat import table_of_lists
-from corpora.formats.nested.keys import is_aside
+from corpora.formats.nested.keys import asks_anywhere, is_aside, is_texts
 from corpora.formats.nested.values import (
     fields_of,
     first_texts,
@@ -91,21 +91,20 @@ def _flat_table(items: list[Any], options: ReadOptions, numbers: Sequence[int]) 
     if not is_rows:
         return None
     header = fields_of(items)
+    options.check_cells(len(header) * len(items))
     return Table(header, [[item.get(name) for item in items] for name in header], numbers)
 
 
 def _holds_no_more(items: list[dict[str, Any]]) -> bool:
-    """Whether the objects have nothing nested in them but labels, choices and the like."""
-    nested = {key: v for item in items for key, v in item.items() if type(v) in (list, dict) and v}
-    is_record = any(QUESTION.is_name(key) and key not in nested for key in items[0])
-    return all(
-        (is_record and is_aside(key)) or (CATEGORY.is_name(key) and _are_labels(value))
-        for key, value in nested.items()
-    )
-
-
-def _are_labels(value: Any) -> bool:
-    return isinstance(value, list) and is_flat(value) and "?" not in cell_text(value)
+    """Whether nothing that is nested in the objects could be a question."""
+    nested = [
+        (key, v) for item in items for key, v in item.items() if type(v) in (list, dict) and v
+    ]
+    names = {key for key, _ in nested}
+    if any(QUESTION.is_name(key) and key not in names for key in items[0]):
+        are_plain = not any(map(QUESTION.is_name, names))
+        return are_plain and not any(not is_aside(key) and asks_anywhere(v) for key, v in nested)
+    return all(CATEGORY.is_name(key) and is_texts(v) and not asks_anywhere(v) for key, v in nested)
 
 
 def _table_without_questions(value: Any) -> Table:
@@ -125,6 +124,7 @@ def _table_of_found(rows: list[Found], numbers: Sequence[int], options: ReadOpti
     name = options.question_column or (len(own) == 1 and own.pop()) or "question"
     records = [_record(row, name) for row in rows]
     header = fields_of(records)
+    options.check_cells(len(header) * len(records))
     columns = [[record.get(key) for record in records] for key in header]
     question = header.index(name)
     if REPLY in header:
@@ -138,6 +138,8 @@ def _table_of_found(rows: list[Found], numbers: Sequence[int], options: ReadOpti
 def _record(row: Found, name: str) -> dict[str, Any]:
     if row.key == name:
         return row.fields
+    if not row.fields:
+        return {name: row.question}
     others = {key: value for key, value in row.fields.items() if key != row.key}
     names = distinct_names([name, *others])
     return dict(zip(names, [row.question, *others.values()], strict=True))

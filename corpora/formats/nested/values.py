@@ -13,6 +13,7 @@ from corpora.meaning.kinds import asks, is_phrase, is_remark_name, share
 MAX_DEPTH = 32
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep, which questions are not."
 MAX_FIELDS = 1000
+MAX_VALUES_A_ROW = 20  # for judging by a count of values that a file has too many rows
 
 Object = dict[str, Any]
 

@@ -18,6 +18,7 @@ from corpora.meaning.kinds import asks
 from corpora.options import ReadOptions
 
 REPLY = "\0reply"  # the field for what a key that asks points to: a label or an answer
+_LETTERS_A_CELL = 20
 
 Path = tuple[str, ...]
 
@@ -46,7 +47,7 @@ class Walk:
     """One pass through a value. `passed_over` gets the place and text of all that is in no row."""
 
     def __init__(self, options: ReadOptions) -> None:
-        self._options = options
+        self._options, self._cells = options, 0
         self._chosen = tuple(
             name_key(key) for key in (options.question_column or "").split(".") if key
         )
@@ -67,10 +68,12 @@ class Walk:
 
     def _list(self, items: list[Any], path: Path) -> list[Found]:
         self._options.check_rows(len(items))
+        if set(map(type, items)) == {str}:
+            return self._texts(items, path)
         own = None if self._chosen else question_field(items)
         rows: list[Found] = []
         for number, item in enumerate(items):
-            found = self.through(item, (*path, ""), own)
+            found = _plain_row(item, own) or self.through(item, (*path, ""), own)
             if not found and own and isinstance(item, dict) and _lacks_question(item, own):
                 found = [Found(item.get(own), Sign.WORD, own, {**item, own: item.get(own)})]
             if not found and item not in ([], {}, None):
@@ -80,6 +83,17 @@ class Walk:
             rows += found
             self._options.check_rows(len(rows))
         return rows
+
+    def _texts(self, texts: list[str], path: Path) -> list[Found]:
+        """Texts in one list stand or fall together, by the best of them."""
+        best = None
+        if not self._chosen or self._is_chosen(path):
+            for sign in map(keys.sign_of, texts):
+                if sign is not None and (best := max(sign, best or sign)) is Sign.ASKS:
+                    break
+        if best is None:
+            return []
+        return [Found(text, best, item=n) for n, text in enumerate(texts) if text.strip()]
 
     def _object(self, node: Object, path: Path, own: str | None) -> list[Found]:
         asking = set() if own or self._chosen else set(keys.keys_that_ask(node))
@@ -123,6 +137,7 @@ class Walk:
                 _note_key(below[key], key, value, is_named=key in named, is_category=is_category)
             # A name is a category only of a list, not of one question that a person asked.
             has_title = title and (isinstance(value, list) or CATEGORY.is_name(title))
+            self._check_copies(fields, len(found))
             for row in found:
                 _inherit(row, node, fields, title if has_title else None)
             rows += found
@@ -164,8 +179,24 @@ class Walk:
                 self._pass_over((key,), value)
         return {kept: fields[kept]} if kept else {}
 
+    def _check_copies(self, fields: Object, count: int) -> None:
+        """A field that many rows share is stored once, but unpacks in each of them."""
+        if self._options.max_rows is not None and count and fields:
+            self._cells += count * (len(fields) + len(cell_text(fields)) // _LETTERS_A_CELL)
+            self._options.check_cells(self._cells)
+
     def _pass_over(self, path: Path, value: Any) -> None:
         self.passed_over.append((" / ".join(filter(None, path)), cell_text(value)))
+
+
+def _plain_row(item: Any, own: str | None) -> list[Found]:
+    """A short cut for an object in which nothing asks but its own question."""
+    if not (own and isinstance(item, dict) and isinstance(item.get(own), str) and _is_spoken(item)):
+        return []
+    if any(keys.asks_anywhere(v) for k, v in item.items() if k != own and not keys.is_aside(k)):
+        return []
+    title = keys.naming_key(item, any_title=False)
+    return [Found(item[own], Sign.KEY, own, item, [Step(item[title], title)] if title else [])]
 
 
 def _note_key(
@@ -173,13 +204,14 @@ def _note_key(
 ) -> None:
     """A key is the field, the id or the category of the questions under it."""
     is_one = not is_nested(value) or (isinstance(value, dict) and rows[0].key in value)
+    step, is_id = Step(key, is_sure=keys.is_texts(value)), is_one and keys.is_serial(key)
     for row in rows:
         if is_named:
             row.sign = Sign.KEY
-        if is_one and keys.is_serial(key):
+        if is_id:
             row.fields = {"key": key} | row.fields
         elif is_category:
-            row.trail.append(Step(key, is_sure=keys.is_texts(value)))
+            row.trail.append(step)
         elif not is_nested(value):
             row.key = key
 
