@@ -17,7 +17,8 @@ from interview_qa.labelling.meaning import meanings
 from interview_qa.labelling.neighbours import nearest, neighbours
 from interview_qa.labelling.wording import Wording, words_for
 
-_FARTHEST = 0.35
+# A question put to a bank mostly has a match there. A question in a bank mostly has none.
+_FARTHEST, _FARTHEST_WITHIN = 0.35, 0.22
 # Times the share of topics that changed: one in the same sentence, one in another, or several.
 _IF_EDITED, _IF_REFRAMED, _IF_RECAST = 0.22, 0.36, 0.4
 _CROWD_RANK, _OF_THE_CROWD, _CLOSE_IN_ANY_CROWD = 5, 0.5, 0.15
@@ -44,7 +45,7 @@ class MeaningIndex:
     def matches(self, question: str, asked: Wording) -> Matches:
         """The stored questions that ask the same."""
         rows, cosines = nearest(meanings([question], self._encoder), self._vectors, _NEIGHBOURS)
-        return self._confirmed(question, asked, rows[0], cosines[0])
+        return self._confirmed(question, asked, rows[0], cosines[0], _FARTHEST)
 
     def matches_of_each(self) -> Iterator[Matches]:
         """For each stored question, the others that ask the same."""
@@ -52,15 +53,16 @@ class MeaningIndex:
         for row, (rows, cosines) in enumerate(zip(*found, strict=True)):
             others = rows != row
             question, asked = self._questions[row], self._wordings[row]
-            yield self._confirmed(question, asked, rows[others], cosines[others])
+            yield self._confirmed(question, asked, rows[others], cosines[others], _FARTHEST_WITHIN)
 
-    def _confirmed(self, question: str, asked: Wording, rows: Ints, cosines: Floats) -> Matches:
+    def _confirmed(
+        self, question: str, asked: Wording, rows: Ints, cosines: Floats, farthest: float
+    ) -> Matches:
         crowd = float(cosines[_CROWD_RANK - 1]) if len(cosines) >= _CROWD_RANK else 0
         return {
             row: min(cosine, 1)
             for row, cosine in zip(rows.tolist(), cosines.tolist(), strict=True)
-            if 1 - cosine <= _FARTHEST
-            and self._is_same(question, asked, row, 1 - cosine, 1 - crowd)
+            if 1 - cosine <= farthest and self._is_same(question, asked, row, 1 - cosine, 1 - crowd)
         }
 
     def _is_same(

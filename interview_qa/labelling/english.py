@@ -94,6 +94,7 @@ SPELLINGS = dict(zip(_NUMBERS.split(), map(str, _VALUES), strict=True)) | _by_wo
         "biggest": "greatest",
         "and": "& vs versus",
         "to": "into",
+        "you": "u",
         "2": "second",
         "3": "third",
         "%": "percent",
