@@ -7,7 +7,7 @@ from corpora.errors import TooManyRowsError
 
 NO_COLUMN = "none"  # as `category_column`: the file has no categories, whatever its header says
 NO_SEPARATOR = "none"  # as `label_separator`: each cell is one label, whatever it looks like
-_CELLS_A_ROW = 50
+_CELLS_A_ROW = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,9 +39,10 @@ class ReadOptions:
             raise TooManyRowsError(f"it has more than {self.max_rows:,} rows. Split it.")
 
     def check_cells(self, count: int) -> None:
-        """Likewise for a file whose rows are few enough, but would be very wide."""
-        if self.max_rows is not None and count > (most := max(10**6, _CELLS_A_ROW * self.max_rows)):
-            raise TooManyRowsError(f"its rows come to more than {most:,} cells. Split it.")
+        """Likewise for one that may have few rows, but in cells or lines is as much work."""
+        if self.max_rows is not None and count > max(10**6, _CELLS_A_ROW * self.max_rows):
+            message = f"it is larger than a file of {self.max_rows:,} rows may be. Split it."
+            raise TooManyRowsError(message)
 
 
 def _listed(names: str | Sequence[str] | None) -> list[str]:

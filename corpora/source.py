@@ -20,6 +20,7 @@ PIECE = 2 << 20  # bytes; what a format that streams makes one batch of
 
 _MAX_RATIO = 100
 _ALWAYS_ALLOWED = 32 << 20
+_CELLS_A_LINE = 3  # in the work that it takes
 _GZIP = b"\x1f\x8b"
 
 
@@ -82,6 +83,7 @@ class Source:
             text = _decode(decoder, piece, lines, not following) if decoder else piece.decode()
             text = text if unfinished else text.removeprefix("\ufeff")
             lines += text.count("\n") or text.count("\r")
+            self.options.check_cells(lines * _CELLS_A_LINE)
             # A carriage return at the very end may be the first half of a line break.
             end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1 if following else len(text)
             if end or not following:

@@ -36,6 +36,7 @@ def resembles(source: Source) -> bool:
 def read(source: Source) -> Iterator[Table]:
     """A table for each piece of the text."""
     delimiter = find_delimiter(source.opening, source.options) or NO_DELIMITER
+    source.options.check_cells(source.opening.count(delimiter))
     texts = source.texts()
     opening = next(texts)
     opening = opening[declared.end() :] if (declared := SEP_LINE.match(opening)) else opening
@@ -47,6 +48,7 @@ def read_delimited(texts: Iterable[str], delimiter: str, options: ReadOptions) -
     sample, pieces = _sample(map(str.encode, texts), delimiter)
     if not sample:
         return
+    options.check_cells(_BLOCK * max(len(cells) for _, cells in sample))
     table, skipped = heading_of(sample, options)
     header = unguard(pa.array(table.header, pa.large_string())).to_pylist()
     if not skipped:  # without a header, the commonest width is the right one
@@ -54,7 +56,6 @@ def read_delimited(texts: Iterable[str], delimiter: str, options: ReadOptions) -
         header = header[: max(widths, key=lambda width: (widths[width], width))]
     if skipped == len(sample):
         return
-    options.check_cells(len(header) * _BLOCK)
     question = next(iter(QUESTION.matches(header, options.question_column)), 0)
     kept = [i for i, name in enumerate(header) if skipped and name.strip()]
     first_line = sample[skipped][0]

@@ -11,6 +11,7 @@ from corpora.errors import CorpusError
 from corpora.formats.nested.flat import table_of_lists
 from corpora.formats.nested.keys import asks_anywhere, is_aside, is_texts
 from corpora.formats.nested.values import (
+    MAX_FIELDS,
     fields_of,
     first_texts,
     is_flat,
@@ -32,6 +33,7 @@ def table_of_value(value: Any, options: ReadOptions, numbers: Sequence[int] | No
         value = [value] if "\n" not in value.strip() else None
     if not is_nested(value):
         raise CorpusError("it holds a single value, not a list of questions.")
+    options.check_rows(len(value) if isinstance(value, list) else len(value) - MAX_FIELDS)
     lists = []
     if isinstance(value, dict):
         lists = [key for key, part in value.items() if part and is_nested(part)]
@@ -41,7 +43,6 @@ def table_of_value(value: Any, options: ReadOptions, numbers: Sequence[int] | No
     if isinstance(value, dict) and _is_one_row(value):
         value = [value]
     if isinstance(value, list):
-        options.check_rows(len(value))
         if (table := _flat_table(value, options, numbers or range(1, len(value) + 1))) is not None:
             return table
     walk = Walk(options)

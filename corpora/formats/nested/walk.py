@@ -18,7 +18,7 @@ from corpora.meaning.kinds import asks
 from corpora.options import ReadOptions
 
 REPLY = "\0reply"  # the field for what a key that asks points to: a label or an answer
-_LETTERS_A_CELL = 20
+_LETTERS_A_CELL, _CELLS_A_TEXT = 20, 5  # in the work that they take
 
 Path = tuple[str, ...]
 
@@ -93,9 +93,11 @@ class Walk:
                     break
         if best is None:
             return []
+        self._spend(len(texts) * _CELLS_A_TEXT)
         return [Found(text, best, item=n) for n, text in enumerate(texts) if text.strip()]
 
     def _object(self, node: Object, path: Path, own: str | None) -> list[Found]:
+        self._spend(len(node) * _CELLS_A_TEXT)
         asking = set() if own or self._chosen else set(keys.keys_that_ask(node))
         below, passed = self._under_each_key(node, path)
         if not path and any(is_nested(node[key]) and not keys.is_aside(key) for key in below):
@@ -182,8 +184,11 @@ class Walk:
     def _check_copies(self, fields: Object, count: int) -> None:
         """A field that many rows share is stored once, but unpacks in each of them."""
         if self._options.max_rows is not None and count and fields:
-            self._cells += count * (len(fields) + len(cell_text(fields)) // _LETTERS_A_CELL)
-            self._options.check_cells(self._cells)
+            self._spend(count * (len(fields) + len(cell_text(fields)) // _LETTERS_A_CELL))
+
+    def _spend(self, cells: int) -> None:
+        self._cells += cells
+        self._options.check_cells(self._cells)
 
     def _pass_over(self, path: Path, value: Any) -> None:
         self.passed_over.append((" / ".join(filter(None, path)), cell_text(value)))
