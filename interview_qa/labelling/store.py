@@ -62,11 +62,16 @@ def marks_of(questions: Sequence[str], cells: Sequence[Sequence[str]]) -> list[M
     return marks
 
 
+def store_beside(source: Path) -> Path:
+    """Where the decisions about a file are kept."""
+    return source.with_name(source.name + SUFFIX)
+
+
 class LabelStore:
     """The store of the file at `source`. Only one process can have it open."""
 
     def __init__(self, source: Path) -> None:
-        self.path = source.with_name(source.name + SUFFIX)
+        self.path = store_beside(source)
         with self._explaining():
             if not self.path.exists():  # it quotes the file, so it is as private as the file
                 self.path.touch(source.stat().st_mode & 0o666 | 0o600)

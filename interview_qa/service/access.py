@@ -10,7 +10,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 
 class AccessControl:
-    def __init__(self, app: ASGIApp, token: str | None, open_paths: list[str]) -> None:
+    """Middleware that refuses everyone else. With a token, `open_paths` need none."""
+
+    def __init__(self, app: ASGIApp, token: str | None, open_paths: set[str]) -> None:
         self._app, self._open_paths = app, open_paths
         self._token = token and token.encode()
 

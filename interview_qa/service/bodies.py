@@ -1,46 +1,76 @@
 """Read a request's body within the limits, and say plainly what is wrong with it."""
 
+import asyncio
 import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 import msgspec
-from fastapi import HTTPException, Request
-from starlette.requests import ClientDisconnect
+from fastapi import HTTPException, Request, Response
 
 MAX_BYTES = 10_000_000
 MAX_QUESTIONS = 10_000
+MAX_HELD_BYTES = 100_000_000  # by all the requests of one worker together
+UPLOAD_SECONDS = 60
+SILENT_SECONDS = 10
 
 Shape = TypeVar("Shape")
 
-_KEYS_ALLOWED = 8
+_ALWAYS_ADMITTED = 65_536  # bytes; the server has buffered as much before it asks
 
 
-def too_many_questions() -> HTTPException:
-    return HTTPException(413, f"A request holds at most {MAX_QUESTIONS:,} questions.")
+class Bodies:
+    """Keeps count of the bytes that the requests in progress hold."""
+
+    def __init__(self) -> None:
+        self._held = 0
+
+    @asynccontextmanager
+    async def holding(self, request: Request, most: int = MAX_BYTES) -> AsyncIterator[bytes]:
+        """The request's body. Reading stops as soon as a limit is passed."""
+        if int(request.headers.get("content-length", 0)) > most:
+            raise _too_large(most)
+        size, chunks = 0, []
+        try:
+            async for chunk in _in_time(request):
+                size += len(chunk)
+                self._held += len(chunk)
+                chunks.append(chunk)
+                if size > most:
+                    raise _too_large(most)
+                if self._held > MAX_HELD_BYTES and size > _ALWAYS_ADMITTED:
+                    busy = "Too many large requests are in progress. Try again shortly."
+                    raise HTTPException(503, busy, {"Retry-After": "1"})
+            body = b"".join(chunks)
+            chunks.clear()
+            yield body
+        finally:
+            self._held -= size
 
 
-async def read_body(request: Request, *, is_json: bool) -> bytes:
-    """Stops reading as soon as a limit is passed."""
-    too_large = f"A request's body is at most {MAX_BYTES:,} bytes."
-    if int(request.headers.get("content-length", 0)) > MAX_BYTES:
-        raise HTTPException(413, too_large)
-    body, quotes, escape = bytearray(), 0, b""
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BYTES:
-                raise HTTPException(413, too_large)
-            if is_json:  # each string has two quotes that are not escaped
-                plain = (escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
-                quotes, escape = quotes + plain.count(b'"'), b"\\" * plain.endswith(b"\\")
-                if quotes > 2 * (MAX_QUESTIONS + _KEYS_ALLOWED):
-                    raise too_many_questions()
-    except ClientDisconnect as error:
-        raise HTTPException(400, "The request ended early.") from error
-    return bytes(body)
+async def _in_time(request: Request) -> AsyncIterator[bytes]:
+    now = asyncio.get_running_loop().time
+    deadline, more = now() + UPLOAD_SECONDS, True
+    while more:
+        try:
+            async with asyncio.timeout_at(min(deadline, now() + SILENT_SECONDS)):
+                message = await request.receive()
+        except TimeoutError:
+            slow = "The request's body took too long to arrive."
+            raise HTTPException(408, slow, {"Connection": "close"}) from None
+        if message["type"] == "http.disconnect":
+            raise HTTPException(400, "The request ended early.")
+        more = message.get("more_body", False)
+        yield message.get("body", b"")
+
+
+def _too_large(most: int) -> HTTPException:
+    return HTTPException(413, f"A request's body is at most {most:,} bytes.")
 
 
 def parse(body: bytes, shape: type[Shape]) -> Shape:
+    """A JSON body as that shape, or a refusal that says where it differs."""
     try:
         # Python's parser takes half a surrogate pair, which a browser can send and msgspec refuses.
         return msgspec.convert(json.loads(body), shape)
@@ -48,3 +78,8 @@ def parse(body: bytes, shape: type[Shape]) -> Shape:
         raise HTTPException(422, str(error)) from error
     except (ValueError, RecursionError) as error:
         raise HTTPException(400, f"The body is not valid JSON: {error}") from error
+
+
+def json_response(data: object, status: int = 200) -> Response:
+    """In ASCII, so that any text can be sent."""
+    return Response(json.dumps(data), status, media_type="application/json")

@@ -1,17 +1,22 @@
 """The shapes of requests and responses. Requests are checked by msgspec, which is quicker."""
 
+from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 import msgspec
 from pydantic import BaseModel
 
+from interview_qa.categorizer import Categorizer
 from interview_qa.service.bodies import MAX_QUESTIONS
+from interview_qa.service.review.files import READING_OPTIONS
 
 
 class Questions(msgspec.Struct, forbid_unknown_fields=True):
     questions: Annotated[
         list[str | None], msgspec.Meta(extra_json_schema={"maxItems": MAX_QUESTIONS})
     ]
+    asked_by: str | list[str | None] | None = None
+    groups: str | int | list[str | int | None] | None = None
 
 
 class Problem(BaseModel):
@@ -23,6 +28,7 @@ class Prediction(BaseModel):
     predicted_category: str | None
     confidence: float
     abstain_reason: Literal["no_words", "too_long", "unfamiliar", "uncertain"] | None
+    predicted_categories: list[str] = []  # only from a multi-label model
 
 
 class Reply(Prediction):
@@ -62,6 +68,7 @@ class Explanations(BaseModel):
 class ReviewRow(Prediction):
     row: int
     category: str
+    categories: list[str] | None
     cells: list[str]
 
 
@@ -69,13 +76,25 @@ class Review(BaseModel):
     header: list[str]
     rows: list[ReviewRow]
     notes: list[str]
+    passed_over: list[tuple[str, str]]
 
 
 class ModelInformation(BaseModel):
     categories: list[str]
     language: str
     threshold: float
+    multi_label: bool
     record: dict[str, Any]
+
+    @classmethod
+    def of(cls, categorizer: Categorizer) -> "ModelInformation":
+        return cls(
+            categories=list(categorizer.categories),
+            language=categorizer.language,
+            threshold=categorizer.threshold,
+            multi_label=categorizer.multi_label,
+            record=asdict(categorizer.record),
+        )
 
 
 class Health(BaseModel):
@@ -87,7 +106,13 @@ def _body(media_type: str, schema: dict[str, Any]) -> dict[str, Any]:
 
 
 QUESTIONS_BODY = _body("application/json", msgspec.json.schema(Questions)["$defs"]["Questions"])
-FILE_BODY = _body("application/octet-stream", {"type": "string", "format": "binary"})
-PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Problem} for status in (400, 401, 403, 413, 422)
+FILE_BODY = _body("application/octet-stream", {"type": "string", "format": "binary"}) | {
+    "parameters": [
+        {"name": name, "in": "query", "schema": {"type": "string"}}
+        for name in ("name", *READING_OPTIONS)
+    ]
 }
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    status: {"model": Problem} for status in (400, 401, 403, 408, 413, 422, 503)
+}
+TEXT: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {}}}}
