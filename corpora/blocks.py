@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
+from corpora.errors import TooManyRowsError
 from corpora.options import ReadOptions
+from corpora.table import Table
+
+MAX_BLOCKS = 100_000
 
 
 class Kind(StrEnum):
@@ -13,25 +18,31 @@ class Kind(StrEnum):
     HEADING = "heading"
     PARAGRAPH = "paragraph"
     ITEM = "item"
-    CELL = "cell"
     CODE = "code"
     TURN = "turn"
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
-    """A heading, paragraph, list item, table cell, piece of code or turn of talk."""
+class Cell(NamedTuple):
+    """Where in a table a block stands."""
+
+    table: int
+    row: int
+    column: int
+
+
+class Block(NamedTuple):
+    """A heading, paragraph, list item, piece of code or turn of talk."""
 
     text: str  # without its list marker or markup
     kind: Kind
     number: int  # of its line; of its paragraph in Word, HTML and PDF
     place: str  # where a reader finds it: "line 12", "page 3", "0:05"
-    depth: int = 0  # a heading's level, or how far an item is nested or indented
-    marker: str = ""  # the shape of its list marker: "-", "1.", "a.", "Q"
+    depth: int = 0  # a heading's level, or how far the block is nested or indented
+    marker: str = ""  # the shape of its list marker: "-", "1", "a", "Q"
     style: str = ""  # equal for blocks that look alike: a style's name, a font, a CSS class
-    bold: int = 0  # how many characters at its start are emphasised
-    link: bool = False  # it is nothing but a link, or an entry in a list of contents
-    cell: tuple[int, int, int] | None = None  # its table, row and column
+    bold: int = 0  # how many characters at its start are bold
+    pointer: bool = False  # it only points elsewhere: an entry in the contents, a bare address
+    cell: Cell | None = None
     speaker: str = ""
     times: tuple[tuple[int, float], ...] = ()  # each caption's offset in the text, and its second
 
@@ -41,7 +52,7 @@ class Document:
     """A file of prose or talk. Which of its blocks are questions is for a model to say."""
 
     blocks: Sequence[Block]
-    is_plain: bool = False  # bare lines of text, which may well be a list of one question a line
+    as_list: Table | None = None  # of plain text: its rows, if it proves to be a question a line
     source: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
 
@@ -49,3 +60,12 @@ class Document:
     def is_talk(self) -> bool:
         """Whether it is a transcript, whose blocks are turns."""
         return bool(self.blocks) and self.blocks[0].kind is Kind.TURN
+
+
+def check_length(count: int, noun: str) -> None:
+    """Refuse a document that would take minutes to lay out, before that begins."""
+    if count > MAX_BLOCKS:
+        raise TooManyRowsError(
+            f"it has over {MAX_BLOCKS:,} {noun}, the most that a document may have. Split it, or "
+            "save its questions as CSV or as a plain list."
+        )

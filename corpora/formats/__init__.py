@@ -51,16 +51,26 @@ def _asks(module: str) -> Test:
     return lambda source: bool(import_module(f"{__name__}.{module}").resembles(source))
 
 
+def _is_word(source: Source) -> bool:
+    if source.head.startswith(b"PK\x03\x04"):
+        return b"word/document" in source.head and b"xl/workbook" not in source.head
+    return source.suffix == ".docx" and source.head.startswith(b"\xd0\xcf\x11\xe0")  # locked
+
+
 # Of two formats that pass the same kind of test, the earlier wins.
 FORMATS = (
+    Format("documents.word", _is_word, (".docx",)),
+    Format("documents.pdf", _starts(b"%PDF"), (".pdf",)),
     Format(
         "sheets", _starts(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), (".xlsx", ".xlsm", ".xlsb", ".ods")
     ),
     Format("parquet", _starts(b"PAR1"), (".parquet",)),
     Format("anki", _holds(rb"\A(\xef\xbb\xbf)?#(separator|html|\w+ column):")),
     Format("rasa", _holds(rb"(?m)^(\xef\xbb\xbf)?## ?intent: ?\S+\s*\n[-*+] ")),
-    Format("markdown", suffixes=(".md", ".markdown")),
+    Format("documents.markdown", suffixes=(".md", ".markdown", ".mdx")),
+    Format("documents.html", None, (".html", ".htm"), _opens(r"(?i)\s*<(!doctype html|html)")),
     Format("yaml", None, (".yml", ".yaml"), _opens(r"(?ms).*^nlu:\s*$")),
+    Format("documents.talk", None, (".vtt", ".srt", ".sbv"), _asks("documents.talk")),
     Format("json", None, (".json", ".jsonl", ".ndjson"), _opens(r'\s*(\{\s*"|\[\s*[\["{])')),
     Format("fasttext", resembles=_opens(r"\s*(.*[\r\n]+){0,2}?(.*[ \t])?__label__\S")),
     Format(
@@ -68,9 +78,9 @@ FORMATS = (
         resembles=_opens(r"\s*([A-Z]+:[a-z]+[ \t]+\S.*\s*(\Z|[\r\n])\s*)(\Z|[A-Z]+:[a-z]+\s)"),
     ),
     Format("delimited", None, (".csv", ".tsv"), _asks("delimited")),
-    Format("lines", resembles=lambda source: True),
+    Format("documents.plain", resembles=lambda source: True),
 )
-_UNREADABLE = _starts(b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x7fELF", b"SQLite format")
+_UNREADABLE = _starts(b"\x89PNG", b"\xff\xd8\xff", b"\x7fELF", b"SQLite format")
 
 
 def format_of(source: Source) -> Format:

@@ -13,9 +13,9 @@ from corpora.columns import QUESTION
 from corpora.errors import CorpusError
 from corpora.formats.csv_records import Record, Records
 from corpora.formats.delimiter import NO_DELIMITER, SEP_LINE, find_delimiter
+from corpora.formats.documents.plain import is_outline
 from corpora.formats.formulas import unguard
 from corpora.formats.grid import heading_of
-from corpora.formats.lines import MARKER, numbered_lines
 from corpora.formats.regular_csv import read_regular
 from corpora.meaning.header import SAMPLE_ROWS, filled
 from corpora.options import ReadOptions
@@ -27,10 +27,7 @@ _BLOCK = 256  # few enough rows to die young, before the garbage collector walks
 
 def resembles(source: Source) -> bool:
     """Whether a text has columns or a header."""
-    first = [line for _, line in numbered_lines(source.opening[:4000])[:3]]
-    return not any(map(MARKER.match, first)) and bool(
-        find_delimiter(source.opening, source.options)
-    )
+    return not is_outline(source.opening) and bool(find_delimiter(source.opening, source.options))
 
 
 def read(source: Source) -> Iterator[Table]:

@@ -1,0 +1,1 @@
+"""Formats of prose and talk, each read into blocks."""

@@ -1,0 +1,111 @@
+"""What the formats with markup share: runs of text become a block, and blocks a document."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from corpora.blocks import Block, Document, Kind
+from corpora.formats.documents.markers import split_marker, unmarked
+from corpora.formats.documents.talk import turns_of
+from corpora.formats.grid import table_of_grid
+from corpora.meaning.header import named_header
+from corpora.options import ReadOptions
+from corpora.table import Table
+
+
+class Run(NamedTuple):
+    """A stretch of text in one style."""
+
+    text: str
+    bold: bool = False
+    pointer: bool = False  # a link to another place in the same document
+
+
+def lines_of(runs: Iterable[Run]) -> list[list[Run]]:
+    """The runs, cut at each line break."""
+    lines: list[list[Run]] = [[]]
+    for run in runs:
+        first, *others = run.text.split("\n")
+        lines[-1].append(run._replace(text=first) if others else run)
+        lines += [[run._replace(text=text)] for text in others]
+    return lines
+
+
+def filled(block: Block, runs: Sequence[Run]) -> Block:
+    """The block with the runs as its text."""
+    text = _joined(runs)
+    worded = [run for run in runs if any(map(str.isalpha, split_marker(run.text.lstrip())[1]))]
+    bold = 0
+    if worded and worded[0].bold:
+        plain = next((run for run in worded if not run.bold), None)
+        bold = len(_joined(takewhile(lambda run: run is not plain, runs)))
+    pointer = block.pointer or (bool(worded) and all(run.pointer for run in worded))
+    return unmarked(block._replace(text=text, bold=bold, pointer=pointer))
+
+
+def broken(block: Block, runs: Iterable[Run]) -> list[Block]:
+    """A paragraph's lines as blocks. A line that only carries a sentence on joins the last."""
+    lines: list[list[Run]] = []
+    last = ""
+    for line in lines_of(runs):
+        if not (text := _joined(line)):
+            continue
+        if last and runs_on(last, text):
+            lines[-1] += [Run(" "), *line]
+        else:
+            lines.append(line)
+        last = text
+    below = block._replace(kind=Kind.PARAGRAPH, marker="", style=f"{block.style} below")
+    if block.kind is Kind.HEADING:
+        below = below._replace(depth=0)
+    later = block if block.kind is Kind.PARAGRAPH else below
+    return [filled(later if n else block, line) for n, line in enumerate(lines)]
+
+
+def runs_on(line: str, following: str) -> bool:
+    """Whether the following line carries on this line's sentence."""
+    unfinished = line[-1] not in "?.!:" and not line[-1].isdigit()
+    return unfinished and following[0].islower() and not split_marker(following)[0]
+
+
+def assemble(blocks: Iterable[Block], options: ReadOptions) -> Table | Document:
+    """A transcript if it reads as one, a table if it is no more than one, or else a document."""
+    kept = [block for block in blocks if block.text]
+    if turns := turns_of(_spoken_lines(kept)):
+        return Document(turns)
+    return _only_table(kept, options) or Document(kept)
+
+
+def _spoken_lines(blocks: Sequence[Block]) -> list[tuple[int, str, str]]:
+    """Each block's number, place and text. A table's row is one line, with tabs."""
+    rows = groupby(enumerate(blocks), lambda pair: pair[1].cell[:2] if pair[1].cell else pair[0])
+    lines = []
+    for _, pairs in rows:
+        row = [block for _, block in pairs]
+        lines.append((row[0].number, row[0].place, "\t".join(block.text for block in row)))
+    return lines
+
+
+def _only_table(blocks: Sequence[Block], options: ReadOptions) -> Table | None:
+    """The rows, if all but a title and a note is one plain grid with a column of questions."""
+    cells = {block.cell: block for block in blocks if block.cell}
+    outside = [block for block in blocks if not block.cell]
+    if not cells or len(cells) + len(outside) < len(blocks) or len(outside) > 3:
+        return None
+    if any(block.kind is Kind.ITEM or block.text.endswith("?") for block in outside):
+        return None
+    width = max(cell.column for cell in cells) + 1
+    rows: dict[tuple[int, int], tuple[int, list[str]]] = {}
+    for cell, block in cells.items():
+        rows.setdefault(cell[:2], (block.number, [""] * width))[1][cell.column] = block.text
+    header, *body = rows.values()
+    is_full = all(sum(map(bool, row)) > (width > 1) for _, row in body)  # no row is a heading
+    if not is_full or len({cell.table for cell in cells}) > 1:
+        return None
+    if named_header([header[1]], options) is None:
+        return None
+    return table_of_grid([header, *(row for row in body if row[1] != header[1])], options)
+
+
+def _joined(runs: Iterable[Run]) -> str:
+    return " ".join("".join(run.text for run in runs).split())

@@ -1,0 +1,167 @@
+"""A document's own pattern: which of its blocks look like its questions.
+
+In one document the questions are the headings, in another the bold lines or the top-level items.
+So each block's verdict is weighed with the verdicts on the blocks that look like it.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from statistics import fmean
+
+from corpora.blocks import Block, Kind
+from interview_qa.interviews.asking import PROBE_LABEL, Verdict
+
+_MOSTLY, _SELDOM = 0.6, 0.3
+_DOUBT = 0.02  # no verdict or share is surer than this
+
+
+class Layout:
+    """The blocks grouped by their looks, and how much each group asks."""
+
+    def __init__(self, blocks: Sequence[Block], verdicts: Sequence[Verdict]) -> None:
+        self._blocks, self._verdicts = blocks, verdicts
+        self.looks = [_look(block) for block in blocks]
+        self._asks: dict[Hashable, list[float]] = defaultdict(list)
+        for block, look, verdict in zip(blocks, self.looks, verdicts, strict=True):
+            if verdict.end:
+                self._asks[look if block.text else None].append(verdict.asks)
+        self._totals = {look: sum(asks) for look, asks in self._asks.items()}
+        self._shares = {
+            look: self._totals[look] / len(asks) for look, asks in self._asks.items() if asks[1:]
+        }
+
+    def is_usual(self, position: int) -> bool:
+        """Whether blocks that look like this one are mostly questions."""
+        return self._shares.get(self.looks[position], 0) > _MOSTLY
+
+    def parts_questions_from_prose(self) -> bool:
+        """Whether questions and other text can be told apart without reading them."""
+        asks = [verdict.asks > 0.5 for verdict in self._verdicts]
+        prose = [b for b, asked in zip(self._blocks, asks, strict=True) if not asked]
+        if len(asks) > 5 and fmean(a != b for a, b in pairwise(asks)) > 0.8:
+            return all(block.text.endswith(".") for block in prose[1:])
+        shares = self._shares.values()
+        has_answers = sum(not verdict.end for verdict in self._verdicts) > len(asks) / 4
+        has_prose = any(
+            self._shares.get(look, 1) < _SELDOM and block.kind is not Kind.HEADING
+            for block, look in zip(self._blocks, self.looks, strict=True)
+        )
+        return max(shares, default=0) > _MOSTLY and (has_answers or has_prose)
+
+    def is_bare_list(self) -> bool:
+        """Whether it is only items under headings, which are then questions whatever they say."""
+        items = [n for n, block in enumerate(self._blocks) if block.kind is Kind.ITEM]
+        if not items or len({self._blocks[n].depth for n in items}) > 1:
+            return False
+        return not any(
+            verdict.asks > 0.5 if block.kind is Kind.HEADING else n > items[0] or verdict.asks > 0.5
+            for n, (block, verdict) in enumerate(zip(self._blocks, self._verdicts, strict=True))
+            if block.kind is not Kind.ITEM
+        )
+
+    def questions(self) -> list[bool]:
+        """For each block, whether it is a question if no other question stands over it."""
+        is_bare, has_pattern = self.is_bare_list(), max(self._shares.values(), default=0) > 0.8
+        chosen = [False] * len(self._blocks)
+        for run in self._runs():
+            look, verdicts = self.looks[run[0]], [self._verdicts[n] for n in run]
+            total, n_alike = sum(verdict.asks for verdict in verdicts), len(self._asks[look])
+            is_advice = fmean(verdict.advises for verdict in verdicts) > _MOSTLY
+            is_listed = is_bare and self._blocks[run[0]].kind is Kind.ITEM and not is_advice
+            for position, verdict in zip(run, verdicts, strict=True):
+                alike = (self._totals[look] - verdict.asks + 0.5) / n_alike
+                nearby = _log_odds((total - verdict.asks + 2 * alike) / (len(run) + 1))
+                weight = 1.5 if has_pattern and nearby < 0 else 1
+                chosen[position] = is_listed or _log_odds(verdict.asks) + weight * nearby > 0
+        return chosen
+
+    def probes(self) -> set[int]:
+        """The blocks that carry a label such as "Follow-up:", or stand under one."""
+        found: set[int] = set()
+        for position, block in enumerate(self._blocks):
+            if not (label := PROBE_LABEL.match(block.text)):
+                continue
+            if label.end() < len(block.text):
+                found.add(position)
+            elif block.cell and not block.cell.row and self._blocks[position - 1].cell:
+                found.update(self._column_under(position))
+            else:
+                found.update(self._list_under(position))
+        return found
+
+    def _column_under(self, header: int) -> list[int]:
+        top, found = self._blocks[header].cell, []
+        for position in range(header, len(self._blocks)):
+            cell = self._blocks[position].cell
+            if not (cell and top and cell.table == top.table):
+                break
+            found += [position] * (cell.column == top.column)
+        return found
+
+    def _list_under(self, label: int) -> list[int]:
+        """In a flat layout, the list ends with the first question that stands on its own."""
+        before = (
+            n for n in range(label - 1, max(label - 9, -1), -1) if self._verdicts[n].asks > 0.5
+        )
+        if (asked := next(before, None)) is None:
+            return []
+        found: list[int] = []
+        for position in range(label + 1, len(self._blocks)):
+            look, verdict = self.looks[position], self._verdicts[position]
+            is_new = look == self.looks[asked] and verdict.follows_up < 0.2 and bool(found)
+            if (
+                look != self.looks[label + 1]
+                or is_new
+                or PROBE_LABEL.match(self._blocks[position].text)
+            ):
+                break
+            found.append(position)
+        return found
+
+    def _runs(self) -> list[list[int]]:
+        """Blocks of one look with nothing but deeper ones between them, such as a list's items."""
+        runs: list[list[int]] = []
+        unfinished: dict[Hashable, list[int]] = {}
+        for position, (block, look) in enumerate(zip(self._blocks, self.looks, strict=True)):
+            if not self._verdicts[position].end:
+                continue
+            unfinished = {
+                other: run
+                for other, run in unfinished.items()
+                if other == look or is_beneath(block, self._blocks[run[-1]])
+            }
+            if look not in unfinished:
+                runs.append(unfinished.setdefault(look, []))
+            unfinished[look].append(position)
+        return runs
+
+
+def is_beneath(block: Block, other: Block) -> bool:
+    """Whether the layout puts a block under another that came before it."""
+    if Kind.HEADING in (block.kind, other.kind):
+        return other.kind is Kind.HEADING and (
+            block.kind is not Kind.HEADING or block.depth > other.depth
+        )
+    if block.cell and other.cell and block.cell != other.cell:
+        return block.cell[:2] == other.cell[:2]
+    if block.depth != other.depth:
+        return block.depth > other.depth
+    return _prominence(block) < _prominence(other)
+
+
+def _prominence(block: Block) -> tuple[bool, int, bool]:
+    rank = {"Q": 4, "1": 3, "1.1": 2, "a": 1}.get(block.marker, 0)
+    return block.bold >= len(block.text) and not block.marker, rank, False
+
+
+def _look(block: Block) -> Hashable:
+    boldness = (block.bold > 0) + (block.bold > 0.8 * len(block.text))
+    column = block.cell and block.cell.column
+    return block.kind, block.depth, block.marker, block.style, boldness, column
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, _DOUBT), 1 - _DOUBT)
+    return math.log(chance / (1 - chance))
