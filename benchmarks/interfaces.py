@@ -29,6 +29,7 @@ SIZES = (10, 10_000)
 def run(options: Namespace, folder: Path) -> None:
     _interfaces(options.questions, folder)
     _formats(options.questions, folder)
+    _files(options.questions, folder)
     _corpora()
     _feature_dicts()
 
@@ -40,6 +41,9 @@ def _median(work: Callable[..., object], *arguments: object) -> float:
 def _interfaces(stream: list[str], folder: Path) -> None:
     model, corpus = iq.Categorizer.load(), iq.read_corpus("interview")
     classifier = iq.QuestionClassifier().fit(corpus["question"], corpus["category"])
+    lengths = ("long" if len(question) > 60 else "short" for question in corpus["question"])
+    labels = list(map(list, zip(corpus["category"], lengths, strict=True)))
+    tagger = iq.Categorizer.train(corpus["question"], labels)
     blank, nlp = spacy.blank("en"), spacy.blank("en")
     nlp.add_pipe("interview_qa")
     bank = iq.answering_router(iq.AnswerBank(model, stream[-1000:], stream[-1000:]))
@@ -58,6 +62,14 @@ def _interfaces(stream: list[str], folder: Path) -> None:
             "classify, one by one": lambda questions: list(map(model.classify, questions)),
             "route_many, guidance": iq.guidance_router(model).route_many,
             "route_many, 1,000 stored answers": bank.route_many,
+            "route_many, with a time limit": iq.guidance_router(model).with_timeout(30).route_many,
+            "classify_many, asked_by": partial(model.classify_many, asked_by="interviewer"),
+            "classify_many, groups of 20": lambda questions: model.classify_many(
+                questions, groups=[number // 20 for number in range(len(questions))]
+            ),
+            "classify_many, several labels": tagger.classify_many,
+            "route_many, several labels": iq.Router(tagger, fallback=id).route_many,
+            "find_duplicates": iq.find_duplicates,
             "explain_many": model.explain_many,
             "scikit-learn predict": classifier.predict,
             "spaCy nlp.pipe": lambda questions: list(nlp.pipe(questions)),
@@ -109,6 +121,37 @@ def _formats(stream: list[str], folder: Path) -> None:
         ["Format", "Classify and write, ms", "Read, ms", "pandas reads, ms"],
         rows,
     )
+
+
+def _files(stream: list[str], folder: Path) -> None:
+    model, rows = iq.Categorizer.load(), []
+    for size in (100, 20_000):
+        frame = pd.DataFrame({"question": stream[:size]}).assign(group=lambda f: f.index // 20)
+        (parts := folder / f"parts-{size}").mkdir()
+        for number in range(100):
+            frame.iloc[number::100].to_csv(parts / f"{number}.csv", index=False)
+        frame.to_csv(folder / "one.csv", index=False)
+        frame.to_excel(folder / "one.xlsx", index=False)
+        bank = (f"### {question}\n\nAn answer stands here.\n" for question in frame["question"])
+        (folder / "bank.md").write_text("\n".join(bank), "utf-8")
+        jobs = {
+            "One CSV file": ("one.csv", "out.csv", None),
+            "The same, in groups of 20": ("one.csv", "out.csv", "group"),
+            "100 CSV files into one": (parts, "out.csv", None),
+            "100 CSV files into a folder": (parts, f"results-{size}", None),
+            "CSV into a new workbook": ("one.csv", "out.xlsx", None),
+            "A workbook into its copy": ("one.xlsx", "out.xlsx", None),
+            "A Markdown bank, with context": ("bank.md", "out.csv", None),
+        }
+        classify = partial(iq.classify_file, model)
+        rows.append(
+            [
+                1000 * _median(partial(classify, folder / source, folder / target, group_by=column))
+                for source, target, column in jobs.values()
+            ]
+        )
+    header = ["classify_file", "100 questions, ms", f"{len(frame):,} questions, ms"]
+    show("Jobs on files", header, zip(jobs, *rows, strict=True))
 
 
 def _corpora() -> None:

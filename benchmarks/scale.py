@@ -2,20 +2,25 @@
 
 import random
 import string
+import sys
 from argparse import Namespace
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import psutil
+import pyarrow as pa
 
 from benchmarks.measuring import COMMAND, interleaved, labelled, process, seconds, show
+from corpora.table import Table
+from corpora.writer import write_batches
 from interview_qa import Categorizer
 
 
 def run(options: Namespace, folder: Path) -> None:
-    rows = [*_new_words(), *_files(options.questions, folder), *_training()]
+    rows = _small_job(options.questions, folder) + _large_jobs(options.questions, folder)
+    rows += _new_words() + _training()
     show("Scale", ["Work", "Figure"], rows)
 
 
@@ -37,21 +42,50 @@ def _new_words() -> list[tuple[str, float]]:
     ]
 
 
-def _files(questions: list[str], folder: Path) -> list[tuple[str, float]]:
+def _small_job(questions: list[str], folder: Path) -> list[tuple[str, float]]:
+    """A first run finds the compiler's cache empty."""
+    source, caches = _written(questions, 300, folder / "300.csv"), count()
+    job = partial(process, *COMMAND, "classify", "-i", source, "-o", folder / "out.csv")
+    job()
+    measures = {
+        "pandas": lambda: process(sys.executable, "-c", "import pandas").seconds,
+        "first run": lambda: job(NUMBA_CACHE_DIR=str(folder / f"cache-{next(caches)}")).seconds,
+        "later": lambda: job().seconds,
+    }
+    times = interleaved(measures, 7)
+    return [("import pandas, s", times["pandas"])] + [
+        (f"300 rows CSV to CSV, {run}, in times import pandas", times[run] / times["pandas"])
+        for run in ("first run", "later")
+    ]
+
+
+def _large_jobs(questions: list[str], folder: Path) -> list[tuple[str, float]]:
     rows = []
-    for size in (110_000, 1_100_000):
-        source = folder / f"{size}.csv"
-        pd.DataFrame({"question": np.resize(np.array(questions, object), size)}).to_csv(
-            source, index_label="id"
-        )
-        usages = sorted(
-            process(*COMMAND, "classify", "-i", source, "-o", folder / "out.csv") for _ in range(3)
-        )
-        rows += [
-            (f"CSV to CSV, {size:,} rows, {unit}", figure)
-            for unit, figure in zip(("s", "peak MB"), usages[1], strict=True)
-        ]
+    for suffix in ("csv", "jsonl", "parquet"):
+        source, target, peaks = folder / f"in.{suffix}", folder / f"out.{suffix}", []
+        for size in (1_000_000, 10_000_000 if suffix == "csv" else 3_000_000):
+            _written(questions, size, source)
+            usage = process(*COMMAND, "classify", "-i", source, "-o", target)
+            name = f"{suffix} to {suffix}, {size:,} rows"
+            rows += [(f"{name}, s", usage.seconds), (f"{name}, peak MB", usage.megabytes)]
+            peaks.append(usage.megabytes)
+        rows.append((f"{name}, peak in times that of a million", peaks[1] / peaks[0]))
+        source.unlink()
+        target.unlink()
     return rows
+
+
+def _written(questions: list[str], size: int, path: Path) -> Path:
+    """A file of so many numbered questions, which start again where they run out."""
+    texts = pa.array(questions)
+    numbers = (np.arange(start, min(start + 100_000, size)) for start in range(0, size, 100_000))
+    tables = (
+        Table(["id", "question"], [pa.array(n), texts.take(n % len(texts))], n.data)
+        for n in numbers
+    )
+    with path.open("wb") as file:
+        write_batches(tables, file, path.name)
+    return path
 
 
 def _training() -> list[tuple[str, float]]:

@@ -52,8 +52,8 @@ class Account:
 
     def add(self, other: "Account") -> None:
         """Take in the account of work that another process did."""
-        self.questions += other.questions
-        self.abstained += other.abstained
+        self.questions.update(other.questions)
+        self.abstained.update(other.abstained)
         self.documents += other.documents
         self.passed_over += other.passed_over
         for guess in other.guesses:

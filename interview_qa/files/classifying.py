@@ -24,6 +24,8 @@ from interview_qa.files.folders import is_folder_job, staged_jobs
 from interview_qa.files.targets import check_output, name_for_format
 from interview_qa.storage.container import Location
 
+LABELS = pa.list_(pa.string())
+
 
 def classify_file(
     categorizer: Categorizer,
@@ -59,7 +61,7 @@ class Classifying:
     categorizer: Categorizer
     asking: Asking
     top: int
-    progress: Callable[[int], object]
+    progress: Callable[[int], object] = lambda done: None
     account: Account = field(default_factory=Account)
 
     def write_files(self, sources: list[Location], options: ReadOptions, target: Path) -> None:
@@ -91,13 +93,13 @@ class Classifying:
             self.account.abstained.update(predictions["abstain_reason"].value_counts().to_dict())
             self.progress(done := done + len(predictions))
             names = names_beside(list(predictions.columns), table.header)
-            columns = [arrow_column(predictions, name) for name in predictions.columns]
+            columns = [_arrow_column(predictions, name) for name in predictions.columns]
             yield replace(table, header=table.header + names, columns=table.columns + columns)
 
 
-def arrow_column(predictions: Any, name: str) -> Any:
+def _arrow_column(predictions: Any, name: str) -> Any:
     """With its type named, since a batch may hold nothing but empty lists."""
-    kind = pa.list_(pa.string()) if name == "predicted_categories" else None
+    kind = LABELS if name == "predicted_categories" else None
     return pa.array(predictions[name], kind)
 
 

@@ -14,7 +14,7 @@ from interview_qa.categorizer import Categorizer
 from interview_qa.errors import InputError, MissingExtraError
 from interview_qa.files.account import Account
 from interview_qa.files.batches import Asking, read_batches
-from interview_qa.files.classifying import Classifying, arrow_column, names_beside
+from interview_qa.files.classifying import LABELS, Classifying, names_beside
 from interview_qa.files.folders import staged_jobs
 from interview_qa.storage.container import Location
 
@@ -64,7 +64,9 @@ def classify_dask(
             f"There is no column {column!r} among {list(frame.columns)}. Set `column`."
         )
     options: dict[str, Any] = {"top": top, "asked_by": asked_by}
-    empty = _predictions(categorizer, [], options)
+    empty = categorizer.classify_many([], **options)
+    if categorizer.multi_label:  # declared, or Dask could not tell Parquet what the lists hold
+        empty = empty.astype({"predicted_categories": pd.ArrowDtype(LABELS)})
     names = names_beside(list(empty.columns), list(frame.columns))
     meta = _joined(frame._meta, empty, names)
     parcel = dask.delayed(_Parcel(categorizer), traverse=False)
@@ -79,6 +81,7 @@ def classify_on_cluster(
     *,
     top: int = 1,
     context: bool = True,
+    group_by: str | None = None,
     asked_by: str | None = None,
     **read_options: Any,
 ) -> Account:
@@ -86,7 +89,8 @@ def classify_on_cluster(
 
     The workers need interview-qa, and must see the same paths.
     """
-    job = Classifying(categorizer, Asking(context=context, asked_by=asked_by), top, lambda _: None)
+    asking = Asking(context=context, group_by=group_by, asked_by=asked_by)
+    job = Classifying(categorizer, asking, top)
     run_on_cluster(job, Path(source), ReadOptions(**read_options), Path(target), scheduler)
     return job.account
 
@@ -117,7 +121,7 @@ def run_on_cluster(
 def _classify_file(
     asking: Asking, top: int, options: ReadOptions, parcel: _Parcel, source: Path, target: Path
 ) -> Account:
-    job = Classifying(parcel.open(), asking, top, lambda _: None)
+    job = Classifying(parcel.open(), asking, top)
     job.write(read_batches(source, options, job.account), target)
     return job.account
 
@@ -125,15 +129,7 @@ def _classify_file(
 def _classify_partition(
     partition: pd.DataFrame, parcel: _Parcel, column: str, options: dict[str, Any], names: list[str]
 ) -> pd.DataFrame:
-    return _joined(partition, _predictions(parcel.open(), partition[column], options), names)
-
-
-def _predictions(categorizer: Categorizer, questions: Any, options: dict[str, Any]) -> pd.DataFrame:
-    predictions = categorizer.classify_many(questions, **options)
-    if categorizer.multi_label:  # Dask would turn a column of Python lists into text
-        labels = arrow_column(predictions, "predicted_categories")
-        predictions["predicted_categories"] = pd.arrays.ArrowExtensionArray(labels)
-    return predictions
+    return _joined(partition, parcel.open().classify_many(partition[column], **options), names)
 
 
 def _joined(frame: pd.DataFrame, predictions: pd.DataFrame, names: list[str]) -> pd.DataFrame:
