@@ -1,7 +1,7 @@
 // Trying one question. What is shown is always about the text that is in the box.
 
 import { call } from "./api.js";
-import { badge, byId, fill, hint, percent, term, write } from "./dom.js";
+import { badge, byId, fill, hint, percent, write } from "./dom.js";
 import { showProblem } from "./messages.js";
 
 const REASONS = {

@@ -61,10 +61,9 @@ export class Desk {
   // The row in hand keeps the guess that it was shown with, so Enter gives what the reviewer saw.
   hear(opinions) {
     const { queue, review } = this;
-    if (review.opinions.order) queue.begin();
-    const row = queue.current;
+    const [row, keepFirst] = [queue.current, Boolean(review.opinions.order)];
     review.hear(opinions);
-    queue.reorder();
+    queue.reorder({ keepFirst });
     if (queue.current !== row) return this.#arrive();
     if (row && !this.opinion.guess.length) this.#consult();
     this.draw();

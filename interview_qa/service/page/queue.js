@@ -5,6 +5,7 @@ import { fold } from "./review.js";
 export const PAGE = 10;
 
 export class Queue {
+  rows = [];
   position = 0;
   #isBegun = false;
 
@@ -44,10 +45,10 @@ export class Queue {
     this.reorder();
   }
 
-  // Follow the model's latest order, but from the next page on: nothing moves under the reviewer.
-  reorder() {
+  // Follow the model's latest order. Once work has begun, only from the next page on.
+  reorder({ keepFirst = false } = {}) {
     const { rows, opinions } = this.review;
-    const kept = new Set(this.#isBegun ? this.rows.slice(0, this.pageStart + PAGE) : []);
+    const kept = new Set(this.rows.slice(0, this.#isBegun ? this.pageStart + PAGE : Number(keepFirst)));
     const ordered = opinions.order?.map((id) => rows[id]) ?? rows;
     const rest = ordered.filter((row) => this.passes(row) && !kept.has(row));
     this.rows = [...kept, ...rest.filter((row) => !row.decided), ...rest.filter((row) => row.decided)];

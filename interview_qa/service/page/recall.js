@@ -10,14 +10,16 @@ export function drawRecall({ categories, counts, opinions }, { learning, problem
   const used = categories.filter((name) => counts.has(name));
   fill(byId("recall"), used.map((name) => line(name, counts.get(name), measured.get(name))));
 
-  const whose = opinions.retrained ? "Your labels’ model now suggests." : "The starting model still suggests.";
-  const state = measured.size ? `On held-out rows. ${whose}` : "Label a few questions of two categories or more.";
+  const whose = opinions.retrained ? "It now makes the guesses." : "The starting model still guesses better.";
+  const state = measured.size
+    ? `Of a model trained on the labels, on held-out rows. ${whose}`
+    : "Label a few questions each of two categories or more.";
   write("lesson", problem || `${state}${learning ? " Learning…" : ""}`);
   byId("learning").hidden = false;
 }
 
 function line(name, count, recall) {
-  const bar = element("span", { class: `bar ${recall >= 0.8 ? "good" : "unsure"}` });
+  const bar = element("span", { class: "bar" });
   bar.style.setProperty("--share", percent(recall ?? 0));
   const gain = Math.round(100 * (recall - first.get(name)));
   const moved = gain ? element("small", { class: gain > 0 ? "good" : "bad" }, gain > 0 ? `+${gain}` : `−${-gain}`) : "";
@@ -27,6 +29,7 @@ function line(name, count, recall) {
     element("th", { scope: "row" }, element("bdi", {}, name)),
     element("td", { class: "number" }, number(count)),
     element("td", {}, element("div", { class: "track" }, bar)),
-    element("td", { class: "number" }, recall === undefined ? "n/a" : percent(recall), moved),
+    element("td", { class: "number" }, recall === undefined ? "n/a" : percent(recall)),
+    element("td", { class: "number" }, moved),
   );
 }

@@ -76,7 +76,7 @@ def context_of(files: Sequence[ReviewedFile]) -> dict[str, Any]:
     groups = [
         group and f"{number} {group}"
         for number, table in enumerate(tables)
-        for group in table.groups or [None] * len(table.rows)
+        for group in table.groups or [""] * len(table.rows)
     ]
     return {"asked_by": roles if any(roles) else None, "groups": groups if any(groups) else None}
 

@@ -32,7 +32,7 @@ class Learner:
 
     start: Categorizer
     questions: list[str]
-    context: dict[str, list[Any]]
+    context: dict[str, Any]
 
     def glance(self, labels: Sequence[Decision], decided: frozenset[int]) -> dict[str, Any]:
         """The starting model's opinions, which are quick to get."""

@@ -1,5 +1,6 @@
 """The page of the review command."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -87,9 +88,7 @@ def test_the_model_learns_shows_recall_and_is_saved(page, reviewing, serious_vio
         page.keyboard.type("dates\n")
         page.fill("#search", "old are you")
         page.keyboard.type("\ndates\n")
-        expect(page.locator("#lesson")).to_have_text(
-            "On held-out rows. Your labels’ model now suggests."
-        )
+        expect(page.locator("#lesson")).to_have_text(re.compile(r"It now makes the guesses\.$"))
         expect(page.locator("#recall tr", has_text="dates")).to_contain_text("%")
         page.click("#save-model")
         expect(page.locator("#outcome")).to_contain_text("helpdesk.safetensors")
