@@ -67,14 +67,22 @@ def tell_account(account: "Account", show_passed_over: bool) -> None:
     if show_passed_over:
         for source, where, text in account.passed_over:
             tell(f"Passed over in {place(source, where)}: {text}")
-    if documents := set(account.documents):
-        found = counted(sum(account.questions[source] for source in documents), "question")
-        where = account.documents[0] if len(documents) == 1 else f"{len(documents):,} documents"
-        texts = [text for source, _, text in account.passed_over if source in documents]
-        words = counted(sum(len(text.split()) for text in texts), "word")
-        rest = f"{counted(len(texts), 'passage')} ({words})" if texts else "nothing"
-        hint = " --show-passed-over lists them." if texts and not show_passed_over else ""
-        tell(f"Found {found} in {where}, and passed over {rest}.{hint}")
+    lengths: dict[str, list[int]] = {source: [] for source in account.documents}
+    for source, _, text in account.passed_over:
+        lengths.get(source, []).append(len(text.split()))
+    for source, found in account.documents.items():
+        tell(f"{source}: found {found}; passed over {_amount(lengths[source])}.")
+    every = [length for passages in lengths.values() for length in passages]
+    if len(lengths) > 1:
+        total = counted(sum(account.questions[source] for source in lengths), "question")
+        tell(f"Found {total} in {len(lengths):,} documents; passed over {_amount(every)}.")
+    if every and not show_passed_over:
+        tell("--show-passed-over lists that text.")
+
+
+def _amount(lengths: list[int]) -> str:
+    words = counted(sum(lengths), "word")
+    return f"{counted(len(lengths), 'passage')} ({words})" if lengths else "nothing"
 
 
 def place(*parts: str | None) -> str:

@@ -27,13 +27,14 @@ class Passage(NamedTuple):
 class Account:
     """What `classify_file` did.
 
-    `questions` counts the rows by source, `abstained` counts them by reason, `documents` lists the
-    sources whose questions had to be found, and `passed_over` holds the text that was not read.
+    `questions` counts the rows by source, and `abstained` by reason. `documents` says what was
+    found in each document or transcript, and `guesses` what was chosen in a table that left room
+    for doubt. `passed_over` holds the source, place and text of all that was not read.
     """
 
     questions: Counter[str] = field(default_factory=Counter)
     abstained: Counter[str] = field(default_factory=Counter)
-    documents: list[str] = field(default_factory=list)
+    documents: dict[str, str] = field(default_factory=dict)
     passed_over: list[Passage] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)
 
@@ -45,8 +46,10 @@ class Account:
                 self._note(last, is_whole=not table.continues)
             self.questions[table.source] += len(table.rows)
             self.passed_over += [Passage(table.source, *item) for item in table.passed_over]
-            self.documents += [table.source] * _is_document(table)
-            yield (last := table)
+            if is_document := table.groups is not None:
+                self.documents[table.source] = table.guess
+            last = None if is_document else table
+            yield table
         if last is not None:
             self._note(last, is_whole=True)
 
@@ -54,26 +57,22 @@ class Account:
         """Take in the account of work that another process did."""
         self.questions.update(other.questions)
         self.abstained.update(other.abstained)
-        self.documents += other.documents
+        self.documents |= other.documents
         self.passed_over += other.passed_over
         for guess in other.guesses:
             self._say(guess)
 
     def _note(self, table: "Table", is_whole: bool) -> None:
-        clauses = [table.guess] if table.guess and not table.continues else []
-        if not _is_document(table):
-            size = len(table.rows)
-            rows = f"{'' if is_whole else 'over '}{size:,} row{'s' * (size != 1)}"
-            clauses = [f"{guess}, {rows}" for guess in clauses]
-            if places := list(dict.fromkeys(place for place, _ in table.passed_over)):
-                clauses.append(f"passed over {first_few(places, most=_MOST_NAMED)}")
+        clauses, size = [], len(table.rows)
+        if table.guess and not table.continues:
+            clauses.append(
+                f"{table.guess}, {'' if is_whole else 'over '}{size:,} row{'s' * (size != 1)}"
+            )
+        if places := list(dict.fromkeys(place for place, _ in table.passed_over)):
+            clauses.append(f"passed over {first_few(places, most=_MOST_NAMED)}")
         if clauses:
             self._say(f"{table.source}: {'; '.join(clauses)}.")
 
     def _say(self, guess: str) -> None:
         self.guesses.append(guess)
         warnings.warn(guess, CorpusWarning, stacklevel=3)
-
-
-def _is_document(table: "Table") -> bool:
-    return table.groups is not None

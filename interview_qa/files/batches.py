@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpora.options import ReadOptions
-from corpora.reader import read_parts
 from corpora.table import Table
 from corpora.writer.spool import spooled
 from interview_qa.errors import InputError
 from interview_qa.files.account import Account
 from interview_qa.files.context import with_context
 from interview_qa.inputs import as_question
+from interview_qa.interviews.reading import read_tables
 from interview_qa.storage.container import Location
 
 Sources = Location | Sequence[Location]
@@ -75,14 +75,6 @@ def read_batches(sources: Sources, options: ReadOptions, account: Account) -> Ba
         return Batches(tables, of_one_table=False)
     first = list(islice(tables, 2))
     return Batches(chain(iter(first), tables), all(table.continues for table in first[1:]))
-
-
-def read_tables(sources: Sequence[Location], options: ReadOptions) -> Iterator[Table]:
-    for source in sources:
-        for part in read_parts(source, options):
-            if not isinstance(part, Table):
-                raise InputError(f"{source} is a document, not a table.")
-            yield part
 
 
 def typed_batches(questions: Iterable[object], account: Account) -> Batches:

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from corpora.atomic import replacing
 from corpora.columns import distinct_names
-from corpora.options import ReadOptions
+from corpora.options import NO_COLUMN, ReadOptions
 from corpora.table import Table
 from corpora.writer import suffix_of, write_batches
 from corpora.writer.lining_up import lined_up
@@ -129,9 +129,17 @@ def _arranged(batches: Batches, suffix: str) -> Iterator[Table]:
             yield from map(partial(_as_wide, first.header), tables)
     elif suffix == ".xlsx" and first.layout.workbook:
         held = list(tables)
-        yield from held if all(t.source == first.source for t in held) else lined_up(held)
+        yield from held if all(t.source == first.source for t in held) else _by_name(held)
     else:
-        yield from lined_up(tables)
+        yield from _by_name(tables)
+
+
+def _by_name(tables: Iterable[Table]) -> Iterator[Table]:
+    """One file's `topic` is not another's `type`, though each would serve as its category."""
+    return lined_up(
+        replace(table, options=replace(table.options, category_column=NO_COLUMN))
+        for table in tables
+    )
 
 
 def _as_wide(header: list[str], table: Table) -> Table:

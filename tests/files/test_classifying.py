@@ -58,6 +58,13 @@ def test_several_files_get_a_source_column(classified):
     ]
 
 
+def test_columns_of_other_names_stay_apart(classified):
+    Path("a.csv").write_text(f"question,topic\n{AGE},age\n")
+    Path("b.csv").write_text(f"question,type\n{START},open\n")
+    found = classified(["a.csv", "b.csv"])
+    assert found[["topic", "type"]].to_numpy().tolist() == [["age", ""], ["", "open"]]
+
+
 def test_a_folder_goes_into_one_file(classified):
     Path("in/deep").mkdir(parents=True)
     Path("in/a.csv").write_text(f"question\n{AGE}\n")
