@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+BUILT_IN := interview_qa/storage/built_in
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: demo test lint models benchmark fuzz pins
@@ -20,8 +21,9 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 models: $(VENV)/.dev
-	$(BIN)/interview-qa train interview -o interview_qa/storage/built_in/interview.safetensors
-	$(BIN)/interview-qa train interview -o interview_qa/storage/built_in/interview-accurate.safetensors --preset accurate
+	$(BIN)/interview-qa train interview -o $(BUILT_IN)/interview.safetensors
+	$(BIN)/interview-qa train interview -o $(BUILT_IN)/interview-accurate.safetensors --preset accurate
+	$(BIN)/python -m interview_qa.routing.grounds
 
 benchmark: $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -27,8 +27,12 @@ from .evaluation.views import HoldOut as HoldOut
 from .evaluation.views import KFold as KFold
 from .evaluation.views import LearningCurve as LearningCurve
 from .evaluation.views import TrainTest as TrainTest
+from .files.account import Account as Account
 from .files.classifying import classify_file as classify_file
+from .files.learning import train_from_files as train_from_files
+from .files.routing import route_file as route_file
 from .integrations.dask import classify_dask as classify_dask
+from .integrations.dask import classify_on_cluster as classify_on_cluster
 from .integrations.sklearn import QuestionClassifier as QuestionClassifier
 from .interviews.reading import read_corpus as read_corpus
 from .labelling.choosing import Chooser as Chooser
@@ -44,6 +48,7 @@ from .routing.answers import Answer as Answer
 from .routing.answers import AnswerBank as AnswerBank
 from .routing.answers import answering_router as answering_router
 from .routing.guidance import Guidance as Guidance
+from .routing.guidance import SensitiveGuidance as SensitiveGuidance
 from .routing.guidance import guidance_router as guidance_router
 from .routing.router import HandlerFailure as HandlerFailure
 from .routing.router import Router as Router

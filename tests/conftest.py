@@ -56,6 +56,23 @@ def small(helpdesk):
     return Categorizer.train(helpdesk["question"], helpdesk["category"])
 
 
+@pytest.fixture(scope="session")
+def pairs(helpdesk):
+    """Questions and lists of labels: the helpdesk's rows, pairs of them, and chatter."""
+    rows = list(zip(helpdesk["question"], helpdesk["category"], strict=True))
+    picks = [[row] for row in rows] + [
+        [row, rows[(n * 7 + 19) % len(rows)]] for n, row in enumerate(rows)
+    ]
+    questions = [" ".join(question for question, _ in pick) for pick in picks]
+    labels = [sorted({label for _, label in pick}) for pick in picks]
+    return [*questions, "Good morning", "Thanks, that is all"], [*labels, [], []]
+
+
+@pytest.fixture(scope="session")
+def several(pairs):
+    return Categorizer.train(*pairs)
+
+
 @pytest.fixture
 def cli():
     def run(*arguments, input=None, status=0):

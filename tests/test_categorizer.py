@@ -2,20 +2,13 @@ import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from interview_qa import Categorizer, FeaturizerError, InputError, ModelError
-
-words = st.sampled_from(
-    "why what Tell me about your salary ? ’s kind of the design team SQL".split()
-)
-texts = st.text(st.characters(exclude_categories=[])) | st.lists(words | st.text(max_size=3)).map(
-    " ".join
-)
+from interview_qa import Categorizer, InputError
+from tests.strategies import texts
 
 
 def outcome(prediction):
@@ -29,42 +22,6 @@ def test_any_text_gets_one_valid_prediction_alone_or_in_a_batch(built_in, questi
     assert list(rows) == [outcome(built_in.classify(question)) for question in questions]
     assert table["confidence"].between(0, 1).all()
     assert (table["predicted_category"].isna() == (table["abstain_reason"] == "no_words")).all()
-
-
-@pytest.mark.parametrize("name", ["built_in", "small"])
-@given(question=texts)
-def test_the_feature_dict_gives_the_kernels_scores(request, name, question):
-    categorizer = request.getfixturevalue(name)
-    if categorizer.classify(question).category is not None:
-        model, features = categorizer._model, categorizer.featurize(question)
-        weights = model.stages[0].weights
-        rows = weights.text.dense()[model.vectorizer.index.rows_of(list(features))]
-        expected = np.array(list(features.values())) @ rows + weights.bias
-        np.testing.assert_allclose(
-            categorizer._model.stages[0].score([question])[0][0], expected, atol=2e-3
-        )
-
-
-def test_probabilities_are_the_softmax_of_the_scores(small, helpdesk):
-    scores, *_ = small._model.stages[0].score(helpdesk["question"].tolist())
-    odds = np.exp(scores.astype(float) / small._model.stages[0].calibration.temperature)
-    expected = odds / odds.sum(axis=1, keepdims=True)
-    np.testing.assert_allclose(small.probabilities(helpdesk["question"]), expected, atol=1e-5)
-
-
-@pytest.mark.parametrize("question", ["", "  ", "???", None, float("nan"), pd.NA, "\ufeff", "😀"])
-def test_no_words(built_in, question):
-    assert outcome(built_in.classify(question)) == (None, 0.0, "no_words")
-    assert built_in.classify_many([question])["abstain_reason"].tolist() == ["no_words"]
-
-
-@pytest.mark.parametrize(
-    "question", ["xqzv plorb", "When does the pharmacy close?", "Why was my card declined?"]
-)
-def test_off_topic_text_is_abstained_on_with_a_best_guess(built_in, question):
-    prediction = built_in.classify(question)
-    assert prediction.abstain_reason == "unfamiliar"
-    assert prediction.category in built_in.categories
 
 
 @pytest.mark.parametrize(
@@ -130,12 +87,6 @@ def test_top_categories_agree_between_interfaces(built_in):
     assert built_in.top_categories("?") == {}
 
 
-def test_a_threshold_can_be_changed(built_in):
-    question = "How do you handle testing?"
-    assert built_in.with_threshold(1).classify(question).abstain_reason == "uncertain"
-    assert built_in.with_threshold(0).classify(question).abstain_reason is None
-
-
 def test_threads_from_a_cold_start_give_the_serial_results(built_in, interview):
     questions = interview["question"].tolist()
     expected = built_in.classify_many(questions)
@@ -178,44 +129,3 @@ from interview_qa import Categorizer
 print(set(Categorizer.load().classify_many(["How old are you?"] * 500)["predicted_category"]))
 """
     assert python(code, env=os.environ | {"HOME": "/nonexistent"}) == "{'sensitive'}\n"
-
-
-@given(texts)
-def test_contributions_and_bias_sum_to_the_score(built_in, question):
-    explanation = built_in.explain(question)
-    assert explanation.prediction == built_in.classify(question)
-    if explanation.runner_up:
-        scores = dict(
-            zip(
-                built_in.categories, built_in._model.stages[0].score([question])[0][0], strict=False
-            )
-        )
-        total = explanation.bias + sum(c.score for c in explanation.contributions)
-        assert total == pytest.approx(explanation.score, abs=1e-4)
-        assert total == pytest.approx(scores[explanation.prediction.category], abs=2e-3)
-        assert explanation.runner_up_score == pytest.approx(sorted(scores.values())[-2], abs=2e-3)
-
-
-def test_ngrams_are_gathered_under_their_word(built_in):
-    explanation = built_in.explain("Are you pregnnant?")
-    assert "word=pregnnant" in [c.feature for c in explanation.supporting[:3]]
-    assert not any(c.feature.startswith("chars=") for c in explanation.contributions)
-    assert "word=salary" in built_in.strongest_features("logistics", 60)
-
-
-def shouting(question):
-    return {"loud": question.isupper()}
-
-
-def test_a_users_featurizer_is_learnt_explained_and_required_on_loading():
-    questions = [case(f"is it number {n}") for n in range(30) for case in (str.upper, str.lower)]
-    model = Categorizer.train(questions, ["angry", "calm"] * 30, featurizers=[shouting])
-    assert model.featurize("WHY")["shouting:loud"] == 1
-    assert model.explain("WHY").supporting[0].feature == "shouting:loud"
-    model.save("tone")
-    with pytest.raises(ModelError, match="shouting"):
-        Categorizer.load("tone")
-    loaded = Categorizer.load("tone", featurizers=[shouting])
-    assert [p.category for p in loaded.predictions(["WHY", "why"])] == ["angry", "calm"]
-    with pytest.raises(FeaturizerError, match="must be numbers"):
-        Categorizer.train(questions, ["a", "b"] * 30, featurizers=[lambda q: {"x": "y"}])

@@ -17,7 +17,7 @@ from interview_qa.cli.terminal import (
     say,
     tell,
 )
-from interview_qa.cli.train import OffTopic, TargetPrecision, off_topic_for
+from interview_qa.cli.train import OffTopic, TargetPrecision
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
@@ -63,6 +63,7 @@ def evaluate(
     from corpora.datasets.named import PUBLIC
     from interview_qa.evaluation import comparison, runs
     from interview_qa.files.classifying import refuse_overwriting
+    from interview_qa.files.learning import built_in_off_topic, questions_in
     from interview_qa.files.merging import merge_corpora
 
     if folds and (model or against or threshold is not None):
@@ -96,7 +97,7 @@ def evaluate(
                 language=language,
                 seed=seed,
                 target_precision=target_precision,
-                off_topic=off_topic_for(corpora, corpus, off_topic),
+                off_topic=questions_in(off_topic or ()) + built_in_off_topic(corpora, corpus),
                 progress=progress,
             )
     else:

@@ -19,6 +19,13 @@ def explain(
         str | None, Option(metavar="NAME", help="Show this category's strongest features instead.")
     ] = None,
     top: Annotated[int, Option(min=1, metavar="N", help="How many features to show.")] = 10,
+    asked_by: Annotated[
+        str | None, Option(metavar="WHO", help="interviewer or candidate.", show_default=False)
+    ] = None,
+    beside: Annotated[
+        list[str] | None,
+        Option(metavar="QUESTION", help="Another question of its group. Repeat it for more."),
+    ] = None,
     json: o.Json = False,
 ) -> None:
     """Show the features for and against a prediction."""
@@ -34,10 +41,15 @@ def explain(
                 ["feature", "strength"], ([name, f"{w:.2f}"] for name, w in features.items())
             )
             _print_key(list(features))
-    elif json:
-        print_json(categorizer.explain(question or "").to_dict())
+        return
+    from interview_qa.inputs import as_question
+
+    group = list(map(as_question, [question, *(beside or [])]))
+    explanation = categorizer.explain_many(group, asked_by=asked_by, groups=beside and 0)[0]
+    if json:
+        print_json(explanation.to_dict())
     else:
-        _print_explanation(categorizer.explain(question or ""), top)
+        _print_explanation(explanation, top)
 
 
 def _print_explanation(explanation: "Explanation", top: int) -> None:
@@ -47,6 +59,10 @@ def _print_explanation(explanation: "Explanation", top: int) -> None:
         return
     abstained = f"; abstained as {prediction.abstain_reason}" if prediction.abstain_reason else ""
     say(f"{prediction.category}, {percent(prediction.confidence)} confident{abstained}.")
+    if prediction.labels is not None:
+        say(f"Categories that apply: {', '.join(prediction.labels) or 'none'}.")
+    if prediction.part:
+        say(f'This part decided: "{prediction.part}"')
     say(f"Score {explanation.score:.2f}; runner-up {rival}, {explanation.runner_up_score:.2f}.")
     shown: list[str] = []
     for title, side in (("For", explanation.supporting), ("Against", explanation.opposing)):

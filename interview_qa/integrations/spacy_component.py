@@ -11,7 +11,12 @@ from spacy.util import minibatch
 from interview_qa.categorizer import Categorizer
 
 _FILE = "model.safetensors"
-_EXTENSIONS = ("question_category", "question_confidence", "abstain_reason")
+_EXTENSIONS = {  # and the attribute of a prediction that each holds
+    "question_category": "category",
+    "question_categories": "categories",
+    "question_confidence": "confidence",
+    "abstain_reason": "abstain_reason",
+}
 
 
 class QuestionComponent:
@@ -35,10 +40,9 @@ class QuestionComponent:
             results = self.categorizer.predictions_with_probabilities([doc.text for doc in batch])
             for doc, (prediction, probabilities) in zip(batch, results, strict=True):
                 doc.cats.update(probabilities)
-                values = prediction.category, prediction.confidence, prediction.abstain_reason
                 extensions = doc._
-                for name, value in zip(_EXTENSIONS, values, strict=True):
-                    extensions.set(name, value)
+                for name, attribute in _EXTENSIONS.items():
+                    extensions.set(name, getattr(prediction, attribute))
             yield from batch
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

@@ -20,7 +20,7 @@ Chances = NDArray[np.float64]
 
 _ROUNDS = 20
 _SMOOTHING = 0.5  # imagined questions of each category in a group
-_STRANGERS = 0.1  # the share of a group's questions that is taken to owe nothing to it
+_STRANGERS = 0.02  # the share of a group's questions that is taken to owe nothing to it
 
 
 @dataclass(frozen=True)

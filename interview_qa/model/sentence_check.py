@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from interview_qa.model.cascade import run_stages
-from interview_qa.model.decision import ANSWERED, Decisions
+from interview_qa.model.decision import UNFAMILIAR, Decisions
 from interview_qa.model.model import Model
 
 _JOINERS = {
@@ -18,7 +18,7 @@ _JOINERS = {
 }
 _SENTENCE_END = re.compile(r"(?<=[.?!])[\"')]?\s+|(?<=[?\u3002\uff01\uff1f])(?=\w)|\n+")
 _REMARK_WORDS = 3
-_PART_CONFIDENCE = 0.8  # a clause has less to go on than a whole question
+_PART_CONFIDENCE = 0.5  # a clause has less to go on than a whole question
 
 
 def check_sentences(model: Model, questions: Sequence[str], decisions: Decisions) -> dict[int, str]:
@@ -41,7 +41,7 @@ def check_sentences(model: Model, questions: Sequence[str], decisions: Decisions
         decisions.overrule(list(deciding), run_stages(model, list(deciding.values())))
 
     overriding = model.categories.columns(model.categories.overriding)
-    wins = np.isin(of_parts.best, overriding) & (of_parts.reasons == ANSWERED)
+    wins = np.isin(of_parts.best, overriding) & (of_parts.reasons != UNFAMILIAR)
     winners = np.flatnonzero(wins & (of_parts.confidences >= _PART_CONFIDENCE))
     for i in winners[np.argsort(of_parts.confidences[winners], kind="stable")]:  # the surest last
         row, winner = int(rows[i]), of_parts.take(i)

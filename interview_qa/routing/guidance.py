@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 from interview_qa.categorizer import Categorizer
 from interview_qa.prediction import Prediction
+from interview_qa.routing.grounds import ground_of
 from interview_qa.routing.router import Router
 
 
 @dataclass(frozen=True)
 class Guidance:
+    """What a question is after, and how to answer it."""
+
     purpose: str
     advice: str
 
@@ -16,6 +19,20 @@ class Guidance:
         return f"{self.purpose}\n{self.advice}"
 
 
+@dataclass(frozen=True)
+class SensitiveGuidance(Guidance):
+    """Guidance that says which `part` to review, on what `ground`, and what to ask `instead`."""
+
+    part: str
+    ground: str
+    instead: str
+
+    def __str__(self) -> str:
+        found = f'"{self.part}" touches on {self.ground}. Ask instead: "{self.instead}"'
+        return f"{self.purpose}\n{found}\n{self.advice}"
+
+
+SENSITIVE = "sensitive"
 GUIDANCE = {
     "background": Guidance(
         "Probes whether your experience fits the job, and whether you can tell what matters in it.",
@@ -77,7 +94,7 @@ GUIDANCE = {
         "If you ask it, follow up for a recent example and compare answers between interviewers. "
         "If you answer it, be specific, and include what is not yet good.",
     ),
-    "sensitive": Guidance(
+    SENSITIVE: Guidance(
         "Deserves review: it touches a personal characteristic that hiring should not turn on, and "
         "in many places asking can be unlawful or evidence of discrimination.",
         "Interviewers: drop it, or ask everyone about the job's real requirement. Candidates: you "
@@ -88,6 +105,8 @@ GUIDANCE = {
 
 def guide(prediction: Prediction) -> Guidance:
     """The guidance for the question's category, or else what to do without any."""
+    if prediction.category == SENSITIVE and prediction.abstain_reason in (None, "uncertain"):
+        return _for_sensitive(prediction)
     match prediction.abstain_reason:
         case None:
             return GUIDANCE.get(prediction.category or "") or Guidance(
@@ -108,6 +127,12 @@ def guide(prediction: Prediction) -> Guidance:
             return Guidance("This is too long for one question.", "Split it, or shorten it.")
         case _:
             return Guidance("There are no words here.", "Check for an empty cell.")
+
+
+def _for_sensitive(prediction: Prediction) -> SensitiveGuidance:
+    usual, part = GUIDANCE[SENSITIVE], (prediction.part or prediction.question).strip()
+    doubt = "The model is not sure of this. " if prediction.abstain_reason else ""
+    return SensitiveGuidance(doubt + usual.purpose, usual.advice, part, *ground_of(part))
 
 
 def guidance_router(categorizer: Categorizer | None = None) -> Router:

@@ -26,6 +26,7 @@ Location = str | os.PathLike[str]
 
 # One metadata key, since safetensors writes several in no fixed order.
 _KEY = "interview_qa"
+_KINDS = ("categorizer", "perceptron")
 
 
 class _Envelope(msgspec.Struct):
@@ -101,6 +102,7 @@ def unpack(
         arrays: Arrays = safetensors.numpy.load(data)
         matches = envelope.checksum == _checksum(bytes(envelope.header), arrays)
         require(matches, "its checksum does not match")
+        require(envelope.kind in _KINDS, "its kind is unknown")
         if envelope.kind != kind:
             raise ModelError(f"{source} holds a {envelope.kind!r} model, not a {kind}.")
         header = msgspec.json.decode(envelope.header)

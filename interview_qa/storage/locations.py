@@ -1,8 +1,10 @@
 """Where a categorizer's name points."""
 
+from collections.abc import Iterator
 from itertools import chain, count
 from pathlib import Path
 
+from corpora.atomic import check_writable
 from interview_qa.errors import ModelError
 from interview_qa.storage.container import (
     MODELS_FOLDER,
@@ -30,11 +32,11 @@ def find_model(model: Location) -> Path:
     )
 
 
-def name_after(corpus: str) -> str:
-    """A name for a model of this corpus that no model has yet."""
+def free_paths(corpus: str) -> Iterator[Path]:
+    """Where a model of this corpus could go, in order: under its name, and then with a number."""
     stem = Path(corpus).name.partition(".")[0].strip("- ") or "model"
     names = chain([stem], (f"{stem}-{number}" for number in count(2)))
-    return next(name for name in names if name not in BUILT_IN and not path_of(name).exists())
+    return (path_of(name) for name in names if name not in BUILT_IN)
 
 
 def place_for_model(model: Location) -> Path:
@@ -44,4 +46,5 @@ def place_for_model(model: Location) -> Path:
     occupied = path.suffix != SUFFIX and path.is_file() and path.stat().st_size > 0
     if occupied and not is_model(read_file(path)):
         raise ModelError(f"{path} exists and is not a model, so it was not replaced.")
+    check_writable(path)
     return path

@@ -1,5 +1,6 @@
 """Make confidence a probability, and say where each stage is out of its depth."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ _UNFAMILIAR_SHARE, _DOUBTED_SHARE = 0.005, 0.1
 # A scarce corpus knows few words even of its own rows. Up to this share of them may be given up
 # to reject text of which it knows only the function words.
 _SCARCE_SHARE, _FUNCTION_WORDS_ONLY = 0.15, 0.3
+_ENOUGH_FAMILIARITY = 0.5  # however much a repetitive corpus knows of its own rows
 _CASCADE_LOSS = 0.001  # held-out accuracy that may be given up to embed fewer questions
 _LEAST_EMBEDDED = 0.2
 
@@ -91,6 +93,8 @@ def _set_familiarity(held: HeldOut, scarce: bool) -> None:
         familiarity = scored.known if scored.likeness is None else scored.likeness
         is_last = number == len(held.scored) - 1
         level = _level(familiarity, _UNFAMILIAR_SHARE if is_last else _DOUBTED_SHARE)
+        if is_last:
+            level = min(level, _ENOUGH_FAMILIARITY)
         if scarce and scored.likeness is None:
             level = max(level, min(_level(familiarity, _SCARCE_SHARE), _FUNCTION_WORDS_ONLY))
         held.set_stage(number, stage.calibrated(min_familiarity=level))
@@ -98,7 +102,7 @@ def _set_familiarity(held: HeldOut, scarce: bool) -> None:
 
 def _level(familiarity: Floats, share: float) -> float:
     share = max(share, 1 / len(familiarity))  # lest one odd row of a small corpus set the level
-    return max(round(float(np.quantile(familiarity, share)), 4), LEAST_FAMILIARITY)
+    return max(math.floor(np.quantile(familiarity, share) * 1e4) / 1e4, LEAST_FAMILIARITY)
 
 
 def _set_hand_over(held: HeldOut) -> None:

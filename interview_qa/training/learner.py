@@ -2,11 +2,14 @@
 
 import itertools
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from featurizers.embedding import DEFAULT_ENCODER, Encoder
-from featurizers.engine.kernels import Ints
+from featurizers.engine.kernels import Ints, expect_work
+from interview_qa.model.categories import Categories
+from interview_qa.model.sentence_check import parts_of
 from interview_qa.model.stage import Scored, Stage
 from interview_qa.training.examples import Examples
 from interview_qa.training.fitting import fit_stages, plan_stages
@@ -17,11 +20,12 @@ from interview_qa.training.training_set import LabelledRows, Targets, flags_of, 
 _SCARCE = 50  # rows a category
 # Guessed rows make a category up to this many, and each labelled row stands in for ten.
 _ENOUGH_GUESSED, _WORTH_OF_A_LABEL = 100, 10
+_NEAR = 3.0  # a score's distance from winning
 _EMBEDDING_SHARE = 0.7  # of the work, usually
 
 
 class Learner:
-    """Its rows are the labelled ones, then off-topic examples, descriptions and the unlabelled."""
+    """Its rows are the labelled ones, then off-topic ones, clauses, descriptions and unlabelled."""
 
     def __init__(
         self,
@@ -30,6 +34,7 @@ class Learner:
         n_fits: int,
         progress: Callable[[float], object],
     ) -> None:
+        expect_work()
         self._several, self._seed = labelled.multi_label, int(recipe.seed)
         self.off_topic = further_texts(recipe.off_topic, labelled.questions)
         self.categories = categories = recipe.categories(
@@ -38,10 +43,16 @@ class Learner:
         self.questions = labelled.questions + self.off_topic
         self.scarce = len(self.questions) < _SCARCE * len(categories)
         further = [len(categories)] * len(self.off_topic) + categories.columns(recipe.descriptions)
-        self.y = np.concatenate([labelled.y, self._targets(np.array(further, np.int64))])
+        clauses, owners = _alarming_clauses(labelled, recipe, categories)
+        of_off_topic, of_descriptions = np.split(
+            self._targets(np.array(further, np.int64)), [len(self.off_topic)]
+        )
+        self.y = np.concatenate([labelled.y, of_off_topic, labelled.y[owners], of_descriptions])
+        self._owners = np.arange(len(self.y))  # a clause is held out with its question
+        self._owners[len(self.questions) :][: len(owners)] = owners
         self.unlabelled = further_texts(recipe.unlabelled, self.questions)
         to_sort = self.unlabelled if recipe.descriptions else []
-        texts = [*self.questions, *recipe.descriptions.values(), *to_sort]
+        texts = [*self.questions, *clauses, *recipe.descriptions.values(), *to_sort]
 
         encoder = None
         if recipe.preset == "accurate":
@@ -59,12 +70,12 @@ class Learner:
             advance=_stepping(progress, 0.0, middle, len(texts)),
         )
         _, descriptions, unlabelled = np.split(
-            range(len(texts)), [len(self.questions), len(self.y)]
+            range(len(texts)), [len(self.y) - len(of_descriptions), len(self.y)]
         )
         self._guesser = Guesser(self._examples, descriptions, unlabelled) if to_sort else None
 
     def fit(self, without: Ints | None = None) -> list[Stage]:
-        rows = np.delete(np.arange(len(self.y)), [] if without is None else without)
+        rows = np.flatnonzero(~np.isin(self._owners, [] if without is None else without))
         y = self.y[rows]
         if self._guesser:
             members = members_of(y, self.categories.n_columns)
@@ -82,6 +93,32 @@ class Learner:
 
     def _targets(self, columns: Ints) -> Targets:
         return flags_of(columns, len(self.categories)) if self._several else columns
+
+
+def _alarming_clauses(
+    labelled: LabelledRows, recipe: Recipe, categories: Categories
+) -> tuple[list[str], Ints]:
+    """Clauses of other questions that come near an overriding category, and their rows.
+
+    The sentence check shows a model clauses, so it must learn which of them are harmless.
+    """
+    columns = categories.columns(categories.overriding)
+    harmless = ~flags_of(labelled.y, len(categories))[:, columns].any(axis=1) if columns else []
+    if not any(harmless):
+        return [], np.empty(0, np.int64)
+    plain = replace(recipe, preset="fast", encoder=None, overriding=(), off_topic=(), unlabelled=())
+    (stage,) = Learner(labelled, plain, 1, lambda share: None).fit()
+    language = stage.vectorizer.tokenizer.language.code
+    owners = {
+        clause: row
+        for row in np.flatnonzero(harmless)
+        for clause in parts_of(labelled.questions[row], language)
+    }
+    clauses = further_texts(list(owners), labelled.questions)
+    scores = stage.score(clauses).scores
+    rivals = 0 if labelled.multi_label else scores.max(axis=1)
+    near = np.flatnonzero(scores[:, columns].max(axis=1) > rivals - _NEAR)
+    return [clauses[i] for i in near], np.array([owners[clauses[i]] for i in near], np.int64)
 
 
 def _stepping(

@@ -9,8 +9,8 @@ from scipy.special import logit
 
 from interview_qa.training.held_out import HeldOut
 
-_ROUNDS = 20  # since one category's gain can be another's loss
-_NUDGE = 0.01  # log odds, to settle a tie
+_ROUNDS = 40  # since one category's gain can be another's loss
+_NUDGE = 0.01  # log odds, to settle a tie; it grows, lest two categories trade one row for ever
 
 
 def raise_recall(held: HeldOut, min_recall: Mapping[str, float]) -> None:
@@ -21,12 +21,13 @@ def raise_recall(held: HeldOut, min_recall: Mapping[str, float]) -> None:
         (k := categories.column(name)): min(math.ceil(share * (support[k] + 1) - 1e-9), support[k])
         for name, share in min_recall.items()
     }
-    for _ in range(_ROUNDS):
+    for attempt in range(1, _ROUNDS + 1):
         correct = held.correct()
         if not (short := [k for k, count in needed.items() if correct[k] < count]):
             break
         shifts = np.zeros(categories.n_columns)
-        shifts[short[0]] = np.sort(_shortfalls(held, short[0]))[needed[short[0]] - 1] + _NUDGE
+        for k in short:
+            shifts[k] = np.sort(_shortfalls(held, k))[needed[k] - 1] + _NUDGE * attempt
         held.shift(shifts)
 
 

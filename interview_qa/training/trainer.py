@@ -6,13 +6,15 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import cache
 from importlib import metadata
+from itertools import accumulate
 
 import numpy as np
 
-from featurizers.engine.kernels import Ints, expect_work
+from featurizers.engine.kernels import Floats, Ints
 from interview_qa.errors import DataWarning
+from interview_qa.model.decision import DecisionKind
 from interview_qa.model.model import Model, TrainingRecord
-from interview_qa.model.stage import Scored
+from interview_qa.model.stage import Scored, Stage
 from interview_qa.perceptron.splits import NEVER_TESTED, assign_folds
 from interview_qa.training.abstention import set_threshold
 from interview_qa.training.calibration import calibrate
@@ -32,32 +34,46 @@ _ENOUGH_IN_ALL, _ENOUGH_OF_EACH = 1000, 5
 def train_model(
     labelled: LabelledRows, recipe: Recipe, progress: Callable[[float], object]
 ) -> Model:
-    expect_work()
-    prints = fingerprints(labelled.questions)
-    folds = _held_out_folds(strata_of(labelled.y), prints, recipe.seed)
+    prints, strata = fingerprints(labelled.questions), strata_of(labelled.y)
+    folds = _enough_of(_folds(strata, prints, recipe.seed), strata)
     learner = Learner(labelled, recipe, len(folds) + 1, progress)
     scored = [learner.score(learner.fit(without=rows), rows) for rows in folds]
-    model = Model(
-        learner.categories,
-        learner.fit(),
-        "several" if labelled.multi_label else "one",
-        np.union1d(prints, fingerprints(learner.off_topic)),
-        _record(labelled, recipe, learner, calibrated=sum(map(len, folds)) >= MIN_HELD_OUT),
-    )
+    model = _model(labelled, recipe, learner, learner.fit(), folds, prints)
     if folds:
-        by_stage = map(Scored.joined, zip(*scored, strict=True))
-        held = HeldOut(model, by_stage, labelled.y[np.concatenate(folds)])
-        model = _tuned(held, recipe, learner)
+        model = _tuned(_calibrated(model, learner, folds, scored), recipe, learner)
     progress(1.0)
     for note in _notes(model, recipe):
         warnings.warn(note, DataWarning, stacklevel=3)
     return model
 
 
+def held_out_probabilities(
+    labelled: LabelledRows, recipe: Recipe, progress: Callable[[float], object]
+) -> tuple[Ints, Floats]:
+    """Every row that can be held out, and its probabilities from a fit that did not see it."""
+    prints = fingerprints(labelled.questions)
+    if not (folds := _folds(strata_of(labelled.y), prints, recipe.seed)):
+        return np.empty(0, np.int64), np.empty((0, len(labelled.categories)), np.float32)
+    learner, scored = Learner(labelled, recipe, len(folds), progress), []
+    for rows in folds:
+        stages = learner.fit(without=rows)
+        scored.append(learner.score(stages, rows))
+    model = _model(labelled, recipe, learner, stages, folds, prints)
+    return np.concatenate(folds), _calibrated(model, learner, folds, scored).decide().probabilities
+
+
+def _calibrated(
+    model: Model, learner: Learner, folds: list[Ints], scored: list[list[Scored]]
+) -> HeldOut:
+    by_stage = map(Scored.joined, zip(*scored, strict=True))
+    held = HeldOut(model, by_stage, learner.y[np.concatenate(folds)])
+    if model.record.calibrated:
+        calibrate(held, scarce=learner.scarce)
+    return held
+
+
 def _tuned(held: HeldOut, recipe: Recipe, learner: Learner) -> Model:
     record = held.model.record
-    if record.calibrated:
-        calibrate(held, scarce=learner.scarce)
     if recipe.min_recall:
         record = replace(record, held_out_correct_unshifted=held.correct())
         raise_recall(held, recipe.min_recall)
@@ -74,30 +90,36 @@ def _tuned(held: HeldOut, recipe: Recipe, learner: Learner) -> Model:
     return replace(held.model, record=record)
 
 
-def _held_out_folds(strata: Ints, prints: Ints, seed: int) -> list[Ints]:
-    """The rows of each fold to calibrate on."""
+def _folds(strata: Ints, prints: Ints, seed: int) -> list[Ints]:
+    """The rows of each fold. Copies of a question stay together."""
     fold_of = assign_folds(strata, _N_FOLDS, groups=prints, seed=seed)
-    testable = np.bincount(strata[fold_of != NEVER_TESTED])
-    folds, held = [], np.zeros_like(testable)
-    for fold in range(_N_FOLDS):
-        if held.sum() >= _ENOUGH_IN_ALL and (held >= np.minimum(testable, _ENOUGH_OF_EACH)).all():
-            break
-        if len(rows := np.flatnonzero(fold_of == fold)):
-            folds.append(rows)
-            held += np.bincount(strata[rows], minlength=len(held))
+    return [np.flatnonzero(fold_of == fold) for fold in np.unique(fold_of) if fold != NEVER_TESTED]
+
+
+def _enough_of(folds: list[Ints], strata: Ints) -> list[Ints]:
+    """The first folds, which suffice to calibrate on."""
+    sizes = [np.bincount(strata[rows], minlength=strata.max() + 1) for rows in folds]
+    for count, held in enumerate(accumulate(sizes), start=1):
+        if held.sum() >= _ENOUGH_IN_ALL and (held >= np.minimum(sum(sizes), _ENOUGH_OF_EACH)).all():
+            return folds[:count]
     return folds
 
 
-def _record(
-    labelled: LabelledRows, recipe: Recipe, learner: Learner, *, calibrated: bool
-) -> TrainingRecord:
+def _model(
+    labelled: LabelledRows,
+    recipe: Recipe,
+    learner: Learner,
+    stages: list[Stage],
+    folds: list[Ints],
+    prints: Ints,
+) -> Model:
     n_categories = len(labelled.categories)
     text = "\0".join([*labelled.categories, *learner.questions]).encode(errors="ignore")
-    return TrainingRecord(
+    record = TrainingRecord(
         preset=recipe.preset,
         seed=int(recipe.seed),
         target_precision=float(recipe.target_precision),
-        calibrated=calibrated,
+        calibrated=sum(map(len, folds)) >= MIN_HELD_OUT,
         support=members_of(labelled.y, n_categories).sum(axis=0).astype(int).tolist(),
         n_off_topic=len(learner.off_topic),
         n_unlabelled=len(learner.unlabelled),
@@ -107,6 +129,9 @@ def _record(
         settings={name: float(v) for name, v in asdict(learner.plans[-1].settings).items()},
         versions=_versions(),
     )
+    kind: DecisionKind = "several" if labelled.multi_label else "one"
+    seen = np.union1d(prints, fingerprints(learner.off_topic))
+    return Model(learner.categories, stages, kind, seen, record)
 
 
 def _notes(model: Model, recipe: Recipe) -> list[str]:

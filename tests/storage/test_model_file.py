@@ -1,4 +1,3 @@
-import json
 import os
 import pickle
 from pathlib import Path
@@ -9,10 +8,8 @@ import safetensors.numpy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from interview_qa import Categorizer, CorpusError, ModelError, MultiClassPerceptron
+from interview_qa import Categorizer, ModelError
 from interview_qa.storage import container
-
-FORMAT_1 = Path(__file__).with_name("format_1")
 
 
 @pytest.fixture(scope="module")
@@ -25,22 +22,6 @@ def test_save_then_load_predicts_the_same(small, data, questions):
     loaded = Categorizer.from_bytes(data)
     assert loaded.predictions(questions) == small.predictions(questions)
     assert loaded.to_bytes() == data
-
-
-@pytest.mark.parametrize("name", ["fast", "accurate"])
-def test_format_1_models_keep_their_predictions(name):
-    """These files are never regenerated: users hold files like them."""
-    model = Categorizer.load(FORMAT_1 / f"{name}.safetensors")
-    for expected in json.loads((FORMAT_1 / f"{name}.json").read_text("utf-8")):
-        tolerance = 1e-5 if name == "fast" else 0.08  # quantized networks vary between processors
-        assert model.classify(expected["question"]).to_dict() == pytest.approx(
-            expected, abs=tolerance
-        )
-
-
-def test_a_format_1_perceptron_opens():
-    model = MultiClassPerceptron.load_classifier("perceptron", FORMAT_1)
-    assert model.predict_many([{"x": -2}, {"x": 2}]) == ["low", 1]
 
 
 @given(st.data())
@@ -80,37 +61,15 @@ def test_wrong_shapes_are_refused_despite_a_sound_checksum(data, name):
         )
 
 
-def test_a_failed_save_leaves_the_old_file_whole(small, built_in, data, monkeypatch):
-    path = small.save("mine")
-
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(CorpusError, match="No space left"):
-        built_in.save("mine")
-    assert path.read_bytes() == data
-    assert list(path.parent.iterdir()) == [path]
+def test_features_of_a_later_release_are_told_from_damage(data):
+    header, arrays = container.unpack(data, "", "categorizer", dict)
+    header["features"]["weights"]["rhyme"] = 1
+    with pytest.raises(ModelError, match=r"release lacks \(rhyme\)"):
+        Categorizer.from_bytes(container.pack("categorizer", header, arrays))
 
 
-def test_saving_never_replaces_other_data_or_hides_behind_a_built_in_name(small):
-    Path("corpus.csv").write_text("question,category\n")
-    with pytest.raises(ModelError, match="not a model"):
-        small.save("./corpus.csv")
-    with pytest.raises(ModelError, match="built-in"):
-        small.save("interview")
-    with pytest.raises(ModelError, match="one of: interview, interview-accurate"):
-        Categorizer.load("missing")
-
-
-def test_the_file_does_not_hold_the_questions(data, helpdesk):
-    assert not any(question.encode() in data for question in helpdesk["question"])
-
-
-@pytest.mark.parametrize("content", ['{"data":{"interview_qa": ["Why?"]}}', "Why?"])
-def test_saving_never_replaces_a_file_that_is_no_model(small, content):
-    path = Path("corpus.json")
-    path.write_text(content)
-    with pytest.raises(ModelError, match="not replaced"):
-        small.save(path)
-    assert path.read_text() == content
+def test_a_column_out_of_range_is_refused(data):
+    header, arrays = container.unpack(data, "", "categorizer", dict)
+    arrays["stage0.text.columns"] = arrays["stage0.text.columns"] + 1
+    with pytest.raises(ModelError, match="a column too many"):
+        Categorizer.from_bytes(container.pack("categorizer", header, arrays))

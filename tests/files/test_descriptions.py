@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from interview_qa import CorpusError
+from interview_qa.files.descriptions import read_descriptions
+
+EXPECTED = {
+    "teamwork": "sharing, and helping",
+    "no": "",
+    "conflict": "rows",
+}
+FILES = {
+    "a.txt": "teamwork: sharing, and helping\n\nno\nconflict - rows\n",
+    "a.md": "# Ours\n- **teamwork**: sharing, and helping\n- no\n- conflict: rows",
+    "a.yml": "teamwork: sharing, and helping\nno:\nconflict: rows\n",
+    "a.json": '{\n\t"teamwork": "sharing, and helping", "no": null, "conflict": "rows"}',
+    "a.csv": 'Name,Description\nteamwork,"sharing, and helping"\nno,\nconflict,rows\n',
+    "b.csv": "teamwork;sharing, and helping\nno;\nconflict;rows\n",
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_way_of_writing_them_reads_alike(name):
+    Path(name).write_text(FILES[name])
+    assert read_descriptions(name) == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.json"])
+def test_a_table_may_have_the_description_first(name):
+    table = pd.DataFrame({"description": EXPECTED.values(), "competency": EXPECTED.keys()})
+    table.to_excel(name, index=False) if name == "a.xlsx" else table.to_json(name, orient="records")
+    assert read_descriptions(name) == EXPECTED
+
+
+@pytest.mark.parametrize("text", ["a: [b, {c: d}]", "a: [", "", None])
+def test_anything_else_is_refused(text):
+    if text is not None:
+        Path("a.yml").write_text(text)
+    with pytest.raises(CorpusError, match=r"a\.yml"):
+        read_descriptions("a.yml")
