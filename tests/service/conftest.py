@@ -41,8 +41,8 @@ def reviewing(built_in):
 
 
 def pytest_collection_modifyitems(items):
-    """These need the document readers and the rebuilt built-in model."""
-    waiting = ("a_transcript_", "a.md.gz", "context_reaches", "names_the_part", "kill_9")
+    """These need the rebuilt built-in model."""
+    waiting = ("context_reaches", "names_the_part", "kill_9")
     for item in items:
         if "tests/service" in item.nodeid and any(name in item.name for name in waiting):
-            item.add_marker(pytest.mark.skip("needs the document readers and the rebuilt model"))
+            item.add_marker(pytest.mark.skip("needs the rebuilt model"))

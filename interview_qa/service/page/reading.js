@@ -44,8 +44,8 @@ export function showReading(files, readAgain) {
 export const queryOf = (options) =>
   new URLSearchParams(Object.entries(options).flatMap(([name, value]) => [value].flat().map((one) => [name, one])));
 
-function drawFile({ name, rows, reading, notes = [], passed_over: passed = [], n_passed_over: nPassed }) {
-  write("found", rows ? `${counted(rows.length, "question")} found in ${name}.` : `${name} could not be read.`);
+function drawFile({ name, rows, guess, reading, notes = [], passed_over: passed = [], n_passed_over: nPassed }) {
+  write("found", rows ? `${name}: ${guess || counted(rows.length, "question")}.` : `${name} could not be read.`);
   byId("reading").replaceChildren(...lists(reading));
   fill(byId("notes"), notes.map((note) => element("p", { class: "note" }, forPeople(note))));
   const [summary, list] = byId("passed-over").children;

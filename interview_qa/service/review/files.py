@@ -9,9 +9,9 @@ from typing import Any
 from corpora.columns import distinct_names
 from corpora.labels import unify_spellings
 from corpora.options import NO_COLUMN, ReadOptions
-from corpora.reader import parse_parts
 from corpora.table import Table, texts_of
 from interview_qa.errors import NOTICES
+from interview_qa.interviews.reading import parse_tables
 from interview_qa.labelling.store import Decision
 
 READING_OPTIONS = (
@@ -62,6 +62,7 @@ class ReviewedFile:
                 }
                 for number, question, labels, cells in rows
             ],
+            "guess": "; ".join(dict.fromkeys(filter(None, (t.guess for t in self.tables)))),
             "notes": self.notes,
             "n_passed_over": len(passed),
             "passed_over": [(at, text[:_PIECE_LENGTH]) for at, text in passed[:_MOST_PASSED_OVER]],
@@ -97,7 +98,7 @@ def read_file(data: bytes, name: str, options: ReadOptions) -> ReviewedFile:
     with _lock, warnings.catch_warnings(record=True) as notices:
         for kind in NOTICES:
             warnings.simplefilter("always", kind)
-        tables = [part for part in parse_parts(data, name, options) if isinstance(part, Table)]
+        tables = list(parse_tables(data, name, options))
         questions = [question for table in tables for question in table.questions().tolist()]
         labels = unified([label for table in tables for label in _labels_of(table)])
     others = list(map(_other_columns, tables))

@@ -60,7 +60,7 @@ def test_a_column_in_doubt_is_asked_for_without_naming_a_flag(home):
 
 def test_a_transcript_says_what_was_found_and_passed_over(home):
     drop(home, (ROOT / "tests/cases/call.vtt").read_bytes(), "call.vtt")
-    expect(home.locator("#found")).to_have_text("4 questions found in call.vtt.")
+    expect(home.locator("#found")).to_contain_text("call.vtt: 4 questions")
     expect(shown(home, "Interviewer")).to_have_text("Speaker 1 (found)")
     home.click("#passed-over summary")
     expect(home.locator("#passed-over li").first).to_be_visible()
