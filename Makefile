@@ -24,6 +24,7 @@ models: $(VENV)/.dev
 	$(BIN)/interview-qa train interview -o $(BUILT_IN)/interview.safetensors
 	$(BIN)/interview-qa train interview -o $(BUILT_IN)/interview-accurate.safetensors --preset accurate
 	$(BIN)/python -m interview_qa.routing.grounds
+	$(BIN)/python -m interview_qa.interviews.teaching
 
 benchmark: $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -34,6 +34,7 @@ from .files.routing import route_file as route_file
 from .integrations.dask import classify_dask as classify_dask
 from .integrations.dask import classify_on_cluster as classify_on_cluster
 from .integrations.sklearn import QuestionClassifier as QuestionClassifier
+from .interviews.reading import find_questions as find_questions
 from .interviews.reading import read_corpus as read_corpus
 from .labelling.choosing import Chooser as Chooser
 from .labelling.choosing import next_to_label as next_to_label

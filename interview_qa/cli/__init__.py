@@ -12,6 +12,7 @@ from interview_qa.cli.classify import classify
 from interview_qa.cli.evaluate import evaluate
 from interview_qa.cli.explain import explain
 from interview_qa.cli.outcome import PlainCommand
+from interview_qa.cli.review import review
 from interview_qa.cli.route import route
 from interview_qa.cli.serve import serve
 from interview_qa.cli.train import train
@@ -24,7 +25,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_COMMANDS: list[Callable[..., None]] = [classify, route, train, evaluate, explain, audit, serve]
+_COMMANDS: list[Callable[..., None]] = [
+    classify,
+    route,
+    train,
+    evaluate,
+    explain,
+    audit,
+    serve,
+    review,
+]
 for command in _COMMANDS:
     app.command(cls=PlainCommand)(command)
 

@@ -21,14 +21,20 @@ def raise_recall(held: HeldOut, min_recall: Mapping[str, float]) -> None:
         (k := categories.column(name)): min(math.ceil(share * (support[k] + 1) - 1e-9), support[k])
         for name, share in min_recall.items()
     }
+    shifts, attempts = np.zeros(categories.n_columns), []
     for attempt in range(1, _ROUNDS + 1):
         correct = held.correct()
-        if not (short := [k for k, count in needed.items() if correct[k] < count]):
-            break
-        shifts = np.zeros(categories.n_columns)
+        short = {k: count - correct[k] for k, count in needed.items() if correct[k] < count}
+        if not short:
+            return
+        attempts.append((sum(short.values()), attempt, shifts))
+        step = np.zeros_like(shifts)
         for k in short:
-            shifts[k] = np.sort(_shortfalls(held, k))[needed[k] - 1] + _NUDGE * attempt
-        held.shift(shifts)
+            step[k] = np.sort(_shortfalls(held, k))[needed[k] - 1] + _NUDGE * attempt
+        held.shift(step)
+        shifts = shifts + step
+    # The wishes exclude each other. Go back to the smallest shift that came nearest.
+    held.shift(min(attempts)[-1] - shifts)
 
 
 def _shortfalls(held: HeldOut, column: int) -> NDArray[np.float64]:

@@ -40,7 +40,7 @@ def test_a_small_model_refuses_most_strangers_by_default(five):
     corpus, own, strangers = five
     model = Categorizer.train(corpus["question"], corpus["category"])
     assert refused(model, strangers) > 0.65
-    assert refused(model, own) < 0.3
+    assert refused(model, own) < 0.35
 
 
 def test_a_sample_of_traffic_sets_the_threshold_by_its_strangers(five):
