@@ -13,6 +13,7 @@ Matches = dict[int, float]  # a stored question's position, and its similarity
 
 _MOST_ADDED = 0.2  # of a question's weight
 _MOST_PROPOSED = 16  # stored questions for one set of topics
+_MOST_PAIRED = 8  # light topics
 _STAND_INS = frozenset().union(*STAND_INS.values())
 
 
@@ -70,9 +71,9 @@ class WordIndex:
         light = sorted(
             (w, topic) for topic in spare if (w := self._weights.get(topic, self._unseen)) < most
         )
-        return [key - hash(topic) for _, topic in light[:8]] + [
+        return [key - hash(topic) for _, topic in light] + [
             key - hash(first) - hash(second)
-            for (one, first), (other, second) in combinations(light[:8], 2)
+            for (one, first), (other, second) in combinations(light[:_MOST_PAIRED], 2)
             if one + other < most
         ]
 

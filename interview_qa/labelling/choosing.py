@@ -17,14 +17,15 @@ from featurizers.engine.kernels import Floats
 from featurizers.text import MAX_QUESTION_LENGTH, has_words
 from interview_qa.errors import InputError
 from interview_qa.inputs import as_list, as_texts
-from interview_qa.labelling.doubt import doubts, given_labels
+from interview_qa.labelling.doubt import doubts
+from interview_qa.labelling.given import given_labels
 from interview_qa.labelling.meaning import AUTO, EncoderChoice, find_encoder
 from interview_qa.labelling.neighbours import neighbours
 from interview_qa.labelling.space import Space
 from interview_qa.training.copies import fingerprints
 
 _POOL = 16_000  # a longer file is sampled, until the sample runs low
-_NEIGHBOURS = 32
+_NEIGHBOURS = 16
 # So many labelled questions are compared with the whole pool; the rest, with their neighbours.
 _LANDMARKS = 1000
 _MOST_LEARNT = 4000

@@ -1,33 +1,14 @@
 """How unsure the labels so far leave each question, judged quickly enough for a key press."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 import numpy as np
 
-from corpora.labels import label_key
 from featurizers.engine.kernels import Floats
-from interview_qa.inputs import as_texts
-
-Labels = frozenset[str]
+from interview_qa.labelling.given import Labels
 
 _RIDGE = 0.05
 _SHARPEST = 3  # the power of a question's rank by doubt
-
-_key = lru_cache(maxsize=2**12)(label_key)
-
-
-def given_labels(categories: Sequence[object]) -> dict[int, Labels]:
-    """The labels of each position that has been labelled. An empty list is a label: none apply."""
-    given = {}
-    for position, value in enumerate(categories):
-        if value is None or (isinstance(value, float) and value != value):
-            continue
-        several = not isinstance(value, str) and isinstance(value, Iterable)
-        names = as_texts(list(value) if several else [value])  # type: ignore[call-overload]
-        if (labels := frozenset(map(_key, names)) - {""}) or several:
-            given[position] = labels
-    return given
 
 
 def doubts(cosines: Floats, examples: Floats, labels: Sequence[Labels]) -> Floats:

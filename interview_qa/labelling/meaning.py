@@ -39,11 +39,15 @@ def find_encoder(choice: EncoderChoice, questions: Sequence[str], language: str)
         return None
 
 
-def meanings(questions: Sequence[str], encoder: Encoder) -> Floats:
-    """(questions, width), each of length 1."""
+def embeddings(questions: Sequence[str], encoder: Encoder) -> Floats:
+    """(questions, the encoder's width), on every core if they are many."""
     threads = (os.cpu_count() or 1) if len(questions) >= _ENOUGH_FOR_THREADS else 1
-    vectors = encoder.embed([text[:MAX_QUESTION_LENGTH] for text in questions], threads=threads)
-    return topic_of(vectors)
+    return encoder.embed([text[:MAX_QUESTION_LENGTH] for text in questions], threads=threads)
+
+
+def meanings(questions: Sequence[str], encoder: Encoder) -> Floats:
+    """What each question is about, at length 1."""
+    return topic_of(embeddings(questions, encoder))
 
 
 def _look_english(questions: Sequence[str]) -> bool:

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from featurizers.embedding import Encoder
+from featurizers.embedding import Encoder, halves_of
 from featurizers.engine.kernels import Floats, Ints
 from featurizers.vectorizer import Vectorizer
-from interview_qa.labelling.meaning import meanings
+from interview_qa.labelling.meaning import embeddings
 from interview_qa.labelling.neighbours import unit
 
 _WIDTH = 128
+_OF_THE_OPENING = 0.3  # some categories go by how a question is put, more than by its topic
 
 
 class Space:
@@ -42,7 +43,8 @@ class Space:
 
     def _features(self, questions: Sequence[str]) -> Any:
         if isinstance(self._source, Encoder):
-            return meanings(questions, self._source)
+            topics, openings = halves_of(embeddings(questions, self._source))
+            return np.hstack([topics, _OF_THE_OPENING * openings])
         index = self._source.index
         names, values = self._source.text_features(questions)
         rows = index.rows_of(names)

@@ -50,7 +50,8 @@ class Wording:
     @classmethod
     def of(cls, question: str, language: str = "en") -> "Wording":
         """Read a question. In other languages than English, every word counts as a topic."""
-        words, names, formula = _read(question[:MAX_QUESTION_LENGTH])
+        # Without topics, a question that is too long matches nothing.
+        words, names, formula = _read(question if len(question) <= MAX_QUESTION_LENGTH else "")
         if language == "en":
             small, (asks, words) = SMALL_WORDS, _asked(words)
         else:

@@ -12,7 +12,7 @@ from featurizers.text import has_words
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import DataWarning, InputError
 from interview_qa.inputs import as_list, as_texts, index_of
-from interview_qa.labelling.doubt import given_labels
+from interview_qa.labelling.given import given_labels
 from interview_qa.labelling.matching import Matcher
 from interview_qa.prediction import Prediction
 from interview_qa.routing.guidance import Guidance, guide
@@ -84,9 +84,10 @@ class AnswerBank:
 
         The options are those of `read_corpus`.
         """
-        from corpora.reader import read_table
+        from corpora.joining import join
+        from interview_qa.interviews.reading import read_tables
 
-        table = read_table(source, ReadOptions(**read_options))
+        table = join(read_tables([source], ReadOptions(**read_options)))
         categories = table.categories() if table.has_categories() else None
         return cls(categorizer, table.questions(), table.column(ANSWER, answer_column), categories)
 
