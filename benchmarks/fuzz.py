@@ -1,6 +1,8 @@
 """Feed each parser and the model loader mutated files. Only our own errors may come out.
 
 python -m benchmarks.fuzz TARGET [SECONDS]
+
+A target is `model`, or a suffix: csv, json, yml, txt, parquet, xlsx, ods, md, html, vtt, docx, pdf.
 """
 
 import io
@@ -10,22 +12,28 @@ import tempfile
 import warnings
 import zipfile
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import atheris
 import numpy as np
+import pandas as pd
 
-# Numba cannot compile instrumented code, so the kernels' modules are imported first.
-from interview_qa import decision, perceptron  # noqa: F401
-
-with atheris.instrument_imports(include=["corpora", "interview_qa"]):
-    from corpora import markdown, rasa  # noqa: F401
+with atheris.instrument_imports(
+    include=["corpora", "interview_qa.interviews", "interview_qa.storage"]
+):
+    from corpora import formats, source
+    from corpora.joining import join
     from corpora.options import ReadOptions
-    from corpora.reader import parse_table
-    from corpora.writer import write_delimited, write_json_lines
-    from interview_qa import Categorizer, read_corpus
+    from corpora.writer import write_tables
+    from interview_qa import Categorizer
     from interview_qa.errors import USER_ERRORS
+    from interview_qa.interviews.reading import parse_tables
     from interview_qa.storage import container
+
+    for kind in formats.FORMATS:  # or they would be imported later, and not instrumented
+        import_module(f"{formats.__name__}.{kind.module}")
 
 _TEXT_SEEDS = {
     "csv": [
@@ -53,36 +61,61 @@ _TEXT_SEEDS = {
         "NUM:date When was it ?\nLOC:city Where ?\n",
         "__label__a Why us\nHow so __label__b\n",
     ],
+    "html": ["<h2>A</h2><ol><li><b>Why us?</b><p>So.</p></ol><table><tr><td>How?<td>a</table>"],
+    "vtt": ["WEBVTT\n\n1\n00:00:05.000 --> 00:00:08.000\n<v Speaker 1>Why us?</v>\n"],
 }
-_SHEET = "xl/worksheets/sheet1.xml"
+_CASES = Path(__file__).parents[1] / "tests" / "cases"
+_EXAMPLES = Path(__file__).parents[1] / "examples"
+# In an archive, the part whose XML is mutated.
+_PARTS = {"xlsx": "xl/worksheets/sheet1.xml", "ods": "content.xml", "docx": "word/document.xml"}
+
+Target = tuple[Callable[[bytes], None], list[bytes]]
 
 
 def _read(data: bytes, suffix: str) -> None:
-    table = parse_table(data, f"fuzz.{suffix}", ReadOptions())
-    write_delimited(table, io.BytesIO(), delimiter=",", for_excel=True)
-    write_json_lines(table, io.BytesIO())
-    table.to_corpus()
+    tables = list(parse_tables(data, f"fuzz.{suffix}", ReadOptions()))
+    for name in ("out.csv", "out.jsonl"):
+        write_tables(tables, io.BytesIO(), name)
+    join(tables).to_corpus()
 
 
-def _workbook_target() -> tuple[Callable[[bytes], None], list[bytes]]:
-    """Mutates the whole file, and a sheet's XML inside a sound archive."""
+def _file_target(suffix: str) -> Target:
+    """Starts from the test cases and examples of that kind."""
+    if suffix in ("csv", "json"):
+        source.PIECE = 256  # so that short files come in batches too
+    paths = [*_CASES.glob(f"*.{suffix}*"), *_EXAMPLES.rglob(f"*.{suffix}")]
+    seeds = [path.read_bytes() for path in paths if path.stat().st_size < 20_000]
+    seeds += map(str.encode, _TEXT_SEEDS.get(suffix, []))
+    return partial(_read, suffix=suffix), seeds
+
+
+def _archive_target(suffix: str) -> Target:
+    """Mutates the whole file, and one part's XML inside a sound archive."""
     original = io.BytesIO()
-    read_corpus("examples/answers.csv").assign(n=1.5).to_excel(original, engine="xlsxwriter")
+    if suffix == "docx":
+        document = import_module("docx").Document()
+        document.add_heading("Motivation")
+        document.add_paragraph("Why us?", "List Number")
+        document.add_table(1, 2).cell(0, 0).text = "How?"
+        document.save(original)
+    else:
+        frame = pd.read_csv(_CASES / "answers.csv").assign(n=1.5)
+        frame.to_excel(original, engine="odf" if suffix == "ods" else "xlsxwriter")
     archive = zipfile.ZipFile(original)
     members = {name: archive.read(name) for name in archive.namelist()}
 
     def run(data: bytes) -> None:
         if not data.startswith(b"PK"):
             with zipfile.ZipFile(packed := io.BytesIO(), "w") as mutant:
-                for name, content in (members | {_SHEET: data}).items():
+                for name, content in (members | {_PARTS[suffix]: data}).items():
                     mutant.writestr(name, content)
             data = packed.getvalue()
-        _read(data, "xlsx")
+        _read(data, suffix)
 
-    return run, [original.getvalue(), members[_SHEET]]
+    return run, [original.getvalue(), members[_PARTS[suffix]]]
 
 
-def _model_target() -> tuple[Callable[[bytes], None], list[bytes]]:
+def _model_target() -> Target:
     """Mutates the whole file, and the header and arrays behind a sound checksum."""
     original = Categorizer.train(["Why us?", "How much?"], ["a", "b"]).to_bytes()
     header, arrays = container.unpack(original, "", "categorizer", dict)
@@ -108,13 +141,10 @@ def _model_target() -> tuple[Callable[[bytes], None], list[bytes]]:
 
 def main(target: str, seconds: str = "600") -> None:
     warnings.simplefilter("ignore")
-    if target in _TEXT_SEEDS:
-        seeds = [seed.encode() for seed in _TEXT_SEEDS[target]]
-
-        def run(data: bytes) -> None:
-            _read(data, target)
+    if target == "model":
+        run, seeds = _model_target()
     else:
-        run, seeds = {"xlsx": _workbook_target, "model": _model_target}[target]()
+        run, seeds = (_archive_target if target in _PARTS else _file_target)(target)
 
     def attempt(data: bytes) -> None:
         try:

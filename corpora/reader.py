@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
 
-import pandas as pd
 import pyarrow as pa
 
 from corpora.blocks import Document
@@ -69,29 +68,6 @@ def files_in(folder: Path) -> list[Path]:
     if not known:
         raise CorpusError(f"{folder}: it has no files of questions.")
     return known
-
-
-def read_corpus(
-    source: str | os.PathLike[str],
-    *,
-    question_column: str | None = None,
-    category_column: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    split: str | None = None,
-) -> pd.DataFrame:
-    """Question, category and the other columns of a file or a named corpus, all as text.
-
-    A missing question or category is an empty string.
-    """
-    options = ReadOptions(
-        question_column=question_column,
-        category_column=category_column,
-        sheet=sheet,
-        encoding=encoding,
-        split=split,
-    )
-    return read_table(source, options).to_corpus()
 
 
 def read_table(source: str | os.PathLike[str], options: ReadOptions) -> Table:

@@ -56,8 +56,10 @@ def _values(text: str, line: int, *, is_whole: bool) -> tuple[list[Any], list[in
     """Values and their lines; then the line and text of one that the next piece may complete."""
     if "\n" not in text:
         text = text.replace("\r", "\n")
-    values, lines, start, end = list[Any](), list[int](), 0, 0
     has_halves = _ESCAPED_SURROGATE.search(text) is not None
+    if not has_halves and (objects := _object_on_each_line(text)):
+        return objects, list(range(line, line + len(objects))), line + text.count("\n"), ""
+    values, lines, start, end = list[Any](), list[int](), 0, 0
     while (position := _BLANK.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         line, start = line + text.count("\n", start, position), position
         try:
@@ -78,6 +80,21 @@ def _values(text: str, line: int, *, is_whole: bool) -> tuple[list[Any], list[in
         values.append(value)
         lines.append(line)
     return values, lines, line + text.count("\n", start), ""
+
+
+def _object_on_each_line(text: str) -> list[Any] | None:
+    """The usual JSON Lines, parsed as one list, which takes half the time. None for any other."""
+    text = text.rstrip().replace("}\r\n{", "}\n{")
+    breaks = text.count("\n")
+    if not breaks or text.count("}\n{") != breaks:
+        return None
+    try:
+        objects: list[Any] = _DECODER.decode("[" + text.replace("\n", ",") + "]")
+    except (ValueError, ArithmeticError, RecursionError):
+        return None
+    if text.count("{") + text.count("[") > len(objects):
+        _check_depth(objects)
+    return objects if len(objects) == breaks + 1 else None
 
 
 def _check_depth(value: Any) -> None:

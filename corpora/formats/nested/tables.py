@@ -42,9 +42,8 @@ def table_of_value(value: Any, options: ReadOptions, numbers: Sequence[int] | No
         value = rows_of_columns(value, options.question_column) or value
     if isinstance(value, dict) and _is_one_row(value):
         value = [value]
-    if isinstance(value, list):
-        if (table := _flat_table(value, options, numbers or range(1, len(value) + 1))) is not None:
-            return table
+    if isinstance(value, list) and (table := _flat_table(value, options, numbers)) is not None:
+        return table
     walk = Walk(options)
     rows = walk.through(value)
     if not rows:
@@ -74,9 +73,11 @@ def _chosen_lists(node: dict[str, Any], lists: list[str], options: ReadOptions) 
     return chosen.popitem()[1] if len(chosen) == 1 else chosen or node
 
 
-def _flat_table(items: list[Any], options: ReadOptions, numbers: Sequence[int]) -> Table | None:
+def _flat_table(
+    items: list[Any], options: ReadOptions, numbers: Sequence[int] | None
+) -> Table | None:
     """The usual file, in which each item is one row. It needs no walk."""
-    kinds = set(map(type, items))
+    kinds, numbers = set(map(type, items)), numbers or range(1, len(items) + 1)
     if kinds == {list} and (table := table_of_lists(items, options)) is not None:
         return replace(table, rows=[numbers[row - 1] for row in table.rows])
     if kinds != {dict}:
