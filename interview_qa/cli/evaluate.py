@@ -1,12 +1,16 @@
 import math
+import warnings
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
 from corpora.options import ReadOptions
 from interview_qa.cli import options as o
 from interview_qa.cli.outcome import CHECK_FAILED
+from interview_qa.cli.reading import accounted
 from interview_qa.cli.terminal import (
     heading,
     interval,
@@ -21,12 +25,15 @@ from interview_qa.cli.train import OffTopic, TargetPrecision
 from interview_qa.errors import InputError
 
 if TYPE_CHECKING:
+    from corpora.table import Table
     from interview_qa.evaluation.comparison import Comparison
     from interview_qa.evaluation.report import Report
 
 _MOST_CONFUSIONS, _MOST_CHANGES = 8, 20
+_NONE = "(none)"
 
 
+@o.reads_files(labels=True)
 def evaluate(
     corpora: o.Corpora,
     model: o.Model = None,
@@ -44,16 +51,16 @@ def evaluate(
     ] = None,
     beta: Annotated[float, Option(metavar="B", help="The weight of recall in F-beta.")] = 1.0,
     threshold: o.Threshold = None,
+    asked_by: o.AskedBy = None,
+    group_by: o.GroupBy = None,
     preset: o.PresetChoice = o.Preset.fast,
     language: o.Language = "en",
     seed: o.Seed = 0,
     target_precision: TargetPrecision = 0.9,
     off_topic: OffTopic = None,
     split: o.Split = None,
-    question_column: o.QuestionColumn = None,
-    category_column: o.CategoryColumn = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Show recall, precision and F-beta for each category.
 
@@ -62,9 +69,10 @@ def evaluate(
     """
     from corpora.datasets.named import PUBLIC
     from interview_qa.evaluation import comparison, runs
-    from interview_qa.files.classifying import refuse_overwriting
+    from interview_qa.evaluation.notes import keeping_notes
     from interview_qa.files.learning import built_in_off_topic, questions_in
     from interview_qa.files.merging import merge_corpora
+    from interview_qa.files.targets import check_output
 
     if folds and (model or against or threshold is not None):
         raise InputError(
@@ -75,24 +83,22 @@ def evaluate(
             "--preset, --language and --off-topic apply to training. Add --folds 5, or use -m."
         )
     if html:
-        refuse_overwriting(html, *corpora, *filter(None, [model, against]))
+        check_output(html, *corpora, *(off_topic or ()))
     if not folds and all(name in PUBLIC for name in corpora):
         split = split or "test"
-    reading = ReadOptions(
-        question_column=question_column,
-        category_column=category_column,
-        sheet=sheet,
-        encoding=encoding,
-        split=split,
-    )
-    corpus = merge_corpora(corpora, reading)
-    labelled = corpus.questions, corpus.categories
+    with keeping_notes() as notes:
+        context_in = partial(_context, asked_by=asked_by, group_by=group_by)
+        corpus = merge_corpora(
+            corpora, replace(reading, split=split), extra=context_in, watch=accounted
+        )
+    labelled, context = (corpus.questions, corpus.categories), dict(corpus.extra)
     if folds:
         with progress_bar("Cross-validating") as progress:
             report = runs.cross_validate(
                 *labelled,
                 folds=folds,
                 beta=beta,
+                **context,
                 preset=preset.value,
                 language=language,
                 seed=seed,
@@ -101,12 +107,19 @@ def evaluate(
                 progress=progress,
             )
     else:
-        report = runs.evaluate(o.load_model(model, threshold), *labelled, beta=beta)
-    changes = (
-        comparison.compare(runs.evaluate(o.load_model(against), *labelled), report)
-        if against
-        else None
-    )
+        report = runs.evaluate(o.load_model(model, threshold), *labelled, beta=beta, **context)
+    settings = {"--threshold": threshold, "--asked-by": asked_by, "--group-by": group_by}
+    if given := [f"{flag} {value}" for flag, value in settings.items() if value is not None]:
+        notes.append(f"Measured with {' and '.join(given)}.")
+    report.notes[:0] = notes
+
+    changes = None
+    if against:
+        with warnings.catch_warnings(action="ignore"):  # they would not say which model is meant
+            before = runs.evaluate(o.load_model(against), *labelled, **context)
+        changes = comparison.compare(before, report, earlier=Path(against).name)
+        for note in changes.notes:
+            tell(f"Note: {note}")
 
     if html:
         method = f"{folds}-fold cross-validation" if folds else Path(model or "interview").name
@@ -126,6 +139,23 @@ def evaluate(
         raise Exit(CHECK_FAILED)
 
 
+def _context(table: "Table", asked_by: str | None, group_by: str | None) -> dict[str, Any]:
+    """Only what was asked for. A document's own context comes from the headings being measured."""
+    from interview_qa.files.context import with_context
+
+    known = with_context(table, context=False, group_by=group_by, asked_by=asked_by)
+    given = {"asked_by": known.asked_by, "groups": known.groups}
+    context = {name: values for name, values in given.items() if values is not None}
+    if table.groups is not None and any(len(set(values)) > 1 for values in context.values()):
+        raise InputError(
+            f"{table.source} is a document, whose headings are the labels being measured, so they "
+            "cannot also be context. Give --group-by source, or one role to --asked-by."
+        )
+    if group_by and known.groups == table.categories().tolist():
+        raise InputError("--group-by names the categories that are being measured.")
+    return context
+
+
 def _print_report(report: "Report") -> None:
     print_table(
         ["category", "recall", "95% interval", "precision", f"F{report.beta:g}", "support"],
@@ -142,29 +172,39 @@ def _print_report(report: "Report") -> None:
         ),
     )
     if len(report.confusions):
-        confusions = report.confusions.head(_MOST_CONFUSIONS).itertuples(index=False)
+        confusions = report.confusions.head(_MOST_CONFUSIONS).fillna(_NONE).itertuples(index=False)
         print_table(["category", "taken for", "count"], confusions, "Commonest confusions")
     say()
+    questions, accuracy = f"{len(report.predictions):,} questions", percent(report.accuracy)
+    score = f"Accuracy {accuracy} on {questions}"
+    if report.multi_label:
+        score = f"Micro F1 {percent(report.micro_f1)} on {questions}; wholly right {accuracy}"
     say(
-        f"Accuracy {percent(report.accuracy)} on {len(report.predictions):,} questions; "
+        f"{score}; "
         f"mean recall {percent(report.macro_recall)}; "
         f"calibration error {report.calibration_error:.3f}."
     )
     rest = report.answered_accuracy
-    right = "" if math.isnan(rest) else f"; right on {percent(rest)} of the rest"
+    guess = "best guess " * report.multi_label
+    right = "" if math.isnan(rest) else f"; {guess}right on {percent(rest)} of the rest"
     say(f"Abstained on {percent(report.abstention_rate)}{right}.")
 
 
 def _print_comparison(changes: "Comparison") -> None:
+    from interview_qa.evaluation.verdicts import listed
+
     print_table(
         ["category", "recall before", "recall after", "fixed", "broken", "support"],
         (
             [name, percent(before), percent(after), *counts]
             for name, before, after, *counts in changes.categories.itertuples()
         ),
-        f"Accuracy from {percent(changes.accuracy_before)} to {percent(changes.accuracy_after)}",
+        changes.headline,
     )
     for title, rows in (("Fixed", changes.fixed), ("Broken", changes.broken)):
         if len(rows):
-            shown = list(rows.head(_MOST_CHANGES).itertuples())
+            shown = [
+                [*about, ", ".join(listed(before)) or _NONE, ", ".join(listed(after)) or _NONE]
+                for *about, before, after in rows.head(_MOST_CHANGES).itertuples()
+            ]
             print_table(["row", *rows.columns], shown, heading(title, len(shown), len(rows)))

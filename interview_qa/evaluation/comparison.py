@@ -27,6 +27,13 @@ class Comparison:
     micro_f1_before: float | None  # only with several labels a question
     micro_f1_after: float | None
 
+    @property
+    def headline(self) -> str:
+        """The main figure, before and after, in words."""
+        if self.micro_f1_before is None or self.micro_f1_after is None:
+            return f"Accuracy from {self.accuracy_before:.1%} to {self.accuracy_after:.1%}"
+        return f"Micro F1 from {self.micro_f1_before:.1%} to {self.micro_f1_after:.1%}"
+
     def to_dict(self) -> dict[str, Any]:
         """The figures and questions as plain data."""
         figures = {name: value for name, value in vars(self).items() if value is not None}

@@ -177,3 +177,12 @@ def test_the_theme_follows_the_reader_but_paper_is_light(report, page):
     assert is_dark()
     page.emulate_media(media="print")
     assert not is_dark()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(report, page, serious_violations, scheme):
+    page.emulate_media(color_scheme=scheme)
+    page.set_content(report.to_html(comparison=compare(report, report)))
+    assert serious_violations(page) == []
+    page.click("[data-list=mistakes]")
+    assert serious_violations(page) == []
