@@ -77,6 +77,8 @@ def serving(*command: str | Path) -> Iterator[tuple[int, psutil.Process]]:
                     fetch(port, "/health")
                     break
                 except ConnectionError:
+                    if server.poll() is not None:
+                        raise
                     time.sleep(0.2)
             yield port, psutil.Process(server.pid)
         finally:

@@ -32,7 +32,7 @@ class Apart:
     def __init__(self, *, seconds: float = float("inf"), memory: float = float("inf")) -> None:
         self._seconds, self._memory = seconds, memory
         self._process: subprocess.Popen[bytes] | None = None
-        self._turn = threading.Lock()
+        self._turn, self._is_closed = threading.Lock(), False
 
     def call(
         self, function: Callable[Args, Result], *args: Args.args, **kwargs: Args.kwargs
@@ -45,23 +45,27 @@ class Apart:
                 self._watch(process, answer)
                 outcome: Result | Exception = answer.result()
             except (OSError, EOFError, pickle.UnpicklingError, psutil.Error) as error:
-                self.close()
+                self._end()
                 raise OverLimitError("its process ended") from error
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
 
     def close(self) -> None:
-        """End the process, and any call in progress."""
+        """End the process and any call in progress, and start no other."""
+        self._is_closed = True
+        self._end()
+
+    def _end(self) -> None:
         process, self._process = self._process, None
         if process:
             with suppress(OSError), process:
                 process.kill()
 
     def _running(self) -> "subprocess.Popen[bytes]":
-        if self._process is None or self._process.poll() is not None:
-            self.close()
-            self._process = subprocess.Popen(
+        if (process := self._process) is None or process.poll() is not None:
+            self._end()
+            self._process = process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -69,7 +73,10 @@ class Apart:
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 start_new_session=True,  # signals to the server's group are not for it
             )
-        return self._process
+        if self._is_closed:  # checked last, since it may have been closed meanwhile
+            self._end()
+            raise OverLimitError("the server is stopping")
+        return process
 
     def _watch(self, process: "subprocess.Popen[bytes]", answer: "Future[Any]") -> None:
         deadline = time.monotonic() + self._seconds
@@ -80,7 +87,7 @@ class Apart:
                 excess = f"it takes over {self._memory / 1e6:,.0f} MB of memory"
             else:
                 continue
-            self.close()
+            self._end()
             raise OverLimitError(excess)
 
 
@@ -91,8 +98,6 @@ def _exchange(process: Any, call: object) -> Any:
 
 
 def _answer_calls() -> None:
-    if sys.platform != "win32":
-        os.nice(10)
     warnings.simplefilter("ignore")
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from corpora.options import ReadOptions
-from interview_qa import Categorizer, guidance_router
+from interview_qa import guidance_router
 from interview_qa.service.app import create_app
 from interview_qa.service.review.app import review_app
 from interview_qa.service.review.sitting import Sitting
@@ -15,14 +15,6 @@ from tests.service.clients import running
 def port(built_in):
     with running(create_app(guidance_router(built_in))) as port:
         yield port
-
-
-@pytest.fixture(scope="package")
-def several(helpdesk):
-    """A multi-label model, for which questions with "my" are also `personal`."""
-    rows = zip(helpdesk["question"], helpdesk["category"], strict=True)
-    labels = [[category, *["personal"] * (" my " in question)] for question, category in rows]
-    return Categorizer.train(helpdesk["question"], labels)
 
 
 @pytest.fixture
@@ -38,11 +30,3 @@ def reviewing(built_in):
             yield port
 
     return run
-
-
-def pytest_collection_modifyitems(items):
-    """These need the rebuilt built-in model."""
-    waiting = ("context_reaches", "names_the_part", "kill_9")
-    for item in items:
-        if "tests/service" in item.nodeid and any(name in item.name for name in waiting):
-            item.add_marker(pytest.mark.skip("needs the rebuilt model"))

@@ -47,8 +47,8 @@ def test_context_reaches_the_model(port, built_in, path, context):
     assert expected != [each.confidence for each in built_in.predictions(questions)]
 
 
-def test_a_multi_label_model_gives_every_category(several):
-    question = "Where is my parcel?"
+def test_a_multi_label_model_gives_every_category(several, pairs):
+    question = next(q for q, labels in zip(*pairs, strict=True) if len(labels) == 2)
     with running(app.create_app(guidance_router(several))) as port:
         assert call(port, "/model")[1]["multi_label"]
         for path in ("/classify", "/route", "/explain"):

@@ -1,18 +1,21 @@
 """Keep the learner up to date with the labels, in a process where it cannot delay a key press."""
 
 import json
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from corpora.atomic import replacing, write_new
 from interview_qa.categorizer import Categorizer
 from interview_qa.service.apart import Apart
 from interview_qa.service.review.files import context_of
 from interview_qa.service.review.learner import Learner
 from interview_qa.service.review.sitting import Sitting
-from interview_qa.storage.locations import name_after
+from interview_qa.storage.locations import free_paths
 
 _PAUSE_SECONDS = 0.5
 
@@ -38,8 +41,12 @@ class Background:
 
     def save_model(self) -> Path:
         """Train on the labels as they are now. Later saves of this sitting replace this one."""
-        model = Categorizer.from_bytes(self._ask(_model))
-        self._saved = model.save(self._saved or name_after(self._sitting.files[0].name))
+        model = self._ask(_model)
+        if self._saved is None:
+            self._saved = write_new(model, free_paths(self._sitting.files[0].name))
+        else:
+            with replacing(self._saved) as file:
+                file.write(model)
         return self._saved
 
     def close(self) -> None:
@@ -78,6 +85,8 @@ def _knows(edition: str) -> bool:
 
 
 def _meet(edition: str, learner: Learner) -> None:
+    if not _learners and sys.platform != "win32":
+        os.nice(10)  # the browser and the server come first
     _learners.clear()
     _learners[edition] = learner
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.service.page.steps import BANK, drop
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

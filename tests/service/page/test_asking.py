@@ -36,14 +36,14 @@ def test_an_old_reply_goes_when_the_service_is_slow_or_down(home):
     assert home.is_hidden("#answer") and home.is_hidden("#asking")
 
 
-def test_a_multi_label_model_shows_and_suggests_every_category(page, several):
-    question = "Where is my parcel?"
+def test_a_multi_label_model_shows_and_suggests_every_category(page, several, pairs):
+    question = next(q for q, labels in zip(*pairs, strict=True) if len(labels) == 2)
     expected = several.classify(question).categories
     with running(create_app(guidance_router(several))) as port:
         page.goto(f"http://127.0.0.1:{port}")
         page.fill("#question", question)
         expect(page.locator("#category .badge")).to_have_text(expected)
-        drop(page, f"question\n{question}\n")
+        drop(page, question, "bank.txt")
         page.keyboard.press("Enter")
         expect(page.locator("#rows .good")).to_have_text(expected)
 
