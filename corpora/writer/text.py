@@ -75,6 +75,13 @@ def _is_number(kind: pa.DataType) -> bool:
     return bool(pa.types.is_floating(kind) or pa.types.is_integer(kind))
 
 
+def _json_values(column: Column) -> list[Any]:
+    """Some tools store text in Parquet as bytes, which JSON would spell in Base64."""
+    if isinstance(column, list) or column.type not in (pa.binary(), pa.large_binary()):
+        return values_of(column)
+    return [None if cell is None else cell_text(cell) for cell in values_of(column)]
+
+
 def _batches(table: Table) -> Iterator[list[Column]]:
     for start in range(0, len(table.rows), _BATCH):
         yield [column[start : start + _BATCH] for column in table.columns]
@@ -84,5 +91,5 @@ def _records(tables: Iterable[Table]) -> Iterator[list[dict[str, Any]]]:
     for table in tables:
         names = distinct_names(table.header)
         for columns in _batches(table):
-            rows = zip(*map(values_of, columns), strict=True)
+            rows = zip(*map(_json_values, columns), strict=True)
             yield [dict(zip(names, row, strict=True)) for row in rows]

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from corpora.options import ReadOptions
-from interview_qa.cli.reading import accounted as accounted
 
 if TYPE_CHECKING:
     from interview_qa.categorizer import Categorizer

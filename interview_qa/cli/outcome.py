@@ -1,5 +1,6 @@
 """How a command ends: one plain message and an exit status, never a traceback."""
 
+import functools
 import io
 import os
 import re
@@ -39,15 +40,16 @@ class PlainCommand(TyperCommand):
 
 @contextmanager
 def _ending_plainly(flags: Mapping[str, str]) -> Iterator[None]:
-    def report(kind: str, message: object) -> None:
+    @functools.cache  # so that a note on each batch of a file is said once
+    def report(kind: str, message: str) -> None:
         """Python's messages name an argument in backticks. Here it is a flag."""
-        text = re.sub(r"`(\w+)`", lambda name: flags.get(name[1], name[0]), str(message))
+        text = re.sub(r"`(\w+)`", lambda name: flags.get(name[1], name[0]), message)
         tell(f"{kind}: {text}")
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: report("Note", message)
+        warnings.showwarning = lambda message, *_, **__: report("Note", str(message))
         for notice in NOTICES:
             warnings.simplefilter("default", notice)
         try:
@@ -61,7 +63,7 @@ def _ending_plainly(flags: Mapping[str, str]) -> Iterator[None]:
             _discard_output()
             raise typer.Exit(PIPE_CLOSED) from None
         except (*USER_ERRORS, OSError) as error:
-            report("Error", error)
+            report("Error", str(error))
             if isinstance(error, OSError):
                 _discard_output()
             raise typer.Exit(BAD_INPUT) from None

@@ -12,7 +12,7 @@ from corpora.labels import label_key
 from corpora.options import NO_COLUMN, ReadOptions
 from corpora.source import Source, suffix_of
 from corpora.table import texts_of
-from interview_qa.files.batches import read_tables
+from interview_qa.interviews.reading import read_tables
 from interview_qa.storage.container import Location
 
 _LINE = re.compile(r"\s*(?:[-*\u2022]|\d+[.)])?\s*(.*?)(?:(?::|\t| [-\u2013\u2014=] )(.*))?")

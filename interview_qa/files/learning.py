@@ -11,9 +11,9 @@ from corpora.labels import first_few
 from corpora.options import ReadOptions
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import DataWarning, InputError
-from interview_qa.files.batches import read_tables
 from interview_qa.files.descriptions import read_descriptions
 from interview_qa.files.merging import Merged, Watcher, merge_corpora, note_conflicts
+from interview_qa.interviews.reading import read_tables
 from interview_qa.storage.container import Location
 
 Sources = Location | Sequence[Location]

@@ -14,7 +14,7 @@ from corpora.labels import first_few, label_key
 from corpora.options import ReadOptions
 from corpora.table import Table
 from interview_qa.errors import DataWarning
-from interview_qa.files.batches import read_tables
+from interview_qa.interviews.reading import read_tables
 from interview_qa.storage.container import Location
 from interview_qa.training.copies import conflicts, fingerprints
 from interview_qa.training.training_set import label_lists

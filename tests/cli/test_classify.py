@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ import pandas as pd
 import pytest
 
 from tests.conftest import ROOT
-from tests.tagging import BOTH, tagger
+from tests.routing.test_router import BOTH
 
 COMMAND = [sys.executable, "-m", "interview_qa"]
 CASES = ROOT / "tests" / "cases"
@@ -64,15 +65,61 @@ def test_a_repeated_sheet_option_reads_both(cli):
     assert [record["sheet"] for record in found] == ["A", "C"]
 
 
+def test_a_note_on_every_batch_is_said_once(cli):
+    for name in "ab":
+        Path(f"{name}.csv").write_text(f"question,confidence\n{AGE},high\n")
+    assert cli("classify", "-i", "*.csv").stderr.count("confidence.1") == 1
+
+
 def test_a_guess_is_said_in_one_line(cli):
     (line,) = cli("classify", "-i", CASES / "numbered.csv").stderr.splitlines()
     assert "column 2" in line
     assert "3 rows" in line
 
 
+def test_a_transcript_is_accounted_for(cli):
+    result = cli("classify", "-i", CASES / "call.vtt")
+    said, hint = result.stderr.splitlines()
+    assert f"found {len(rows(result))} questions" in said
+    assert re.search(r"Speaker 1 interviewing; passed over \d+ passages", said)
+    assert hint.startswith("--show-passed-over")
+
+
+def test_what_was_passed_over_can_be_shown(cli):
+    assert (
+        "thanks for joining"
+        in cli("classify", "-i", CASES / "call.vtt", "--show-passed-over").stderr.lower()
+    )
+
+
+def test_a_transcript_uses_its_speakers_unless_told_not_to(cli, built_in):
+    def confidences(*options):
+        return [record["confidence"] for record in lines(cli(*command, *options))]
+
+    command = ["classify", "-i", CASES / "call.vtt", "--json"]
+    found = lines(cli(*command))
+    alone = built_in.classify_many([record["question"] for record in found])["confidence"].tolist()
+    assert confidences("--no-context") == alone != confidences()
+    assert found[-1]["predicted_category"] == "for_employer"
+
+
+@pytest.mark.parametrize(
+    ("options", "context"),
+    [
+        (["--asked-by", "candidate"], {"asked_by": "candidate"}),
+        (["--group-by", "source"], {"groups": 1}),
+    ],
+)
+def test_typed_questions_take_context(cli, built_in, options, context):
+    questions = ["How do you test code?", "What is the team like?", "How do you deploy?"]
+    expected = built_in.predictions(questions, **context)
+    assert expected != built_in.predictions(questions)
+    assert lines(cli("classify", *questions, *options, "--json")) == [p.to_dict() for p in expected]
+
+
 @pytest.mark.parametrize("arguments", [[BOTH], []])
-def test_a_multi_label_model_prints_every_label(cli, arguments):
-    (row,) = rows(cli("classify", *arguments, "-m", tagger().save("tagger"), input=BOTH))
+def test_a_multi_label_model_prints_every_label(several, cli, arguments):
+    (row,) = rows(cli("classify", *arguments, "-m", several.save("several"), input=BOTH))
     assert sorted(json.loads(row["predicted_categories"])) == ["billing", "delivery"]
 
 

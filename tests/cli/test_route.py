@@ -8,7 +8,7 @@ import pytest
 from interview_qa.cli.route import build_router
 from tests.cli.test_classify import AGE, CASES, COMMAND, START, lines
 from tests.conftest import EXAMPLES
-from tests.tagging import BOTH, tagger
+from tests.routing.test_router import BOTH
 
 HANDLERS = ["--handlers", f"{CASES / 'handlers.py'}:router", "--json"]
 
@@ -52,8 +52,8 @@ def test_several_files_are_all_routed(cli):
     assert [line.split("\t")[0] for line in printed] == ["source", "a.txt", "b.txt"]
 
 
-def test_a_multi_label_model_gets_a_reply_for_each_label(cli):
-    (record,) = lines(cli("route", BOTH, "-m", tagger().save("tagger"), "--json"))
+def test_a_multi_label_model_gets_a_reply_for_each_label(several, cli):
+    (record,) = lines(cli("route", BOTH, "-m", several.save("several"), "--json"))
     assert sorted(record["reply"]) == ["billing", "delivery"]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from interview_qa.cli import app
-from tests.tagging import BOTH, tagger
+from tests.routing.test_router import BOTH
 
 
 @pytest.fixture
@@ -33,12 +33,12 @@ def test_text_stays_text_on_a_terminal(shown, arguments):
 
 
 @pytest.mark.parametrize("command", ["classify", "route"])
-def test_a_terminal_shows_each_rows_file_and_labels(shown, command):
+def test_a_terminal_shows_each_rows_file_and_labels(several, shown, command):
     for name in "ab":
         Path(f"{name}.csv").write_text(f"question\n{BOTH}\n")
-    text = shown(command, "-i", "a.csv", "-i", "b.csv", "-m", tagger().save("tagger"))
+    text = shown(command, "-i", "a.csv", "-i", "b.csv", "-m", several.save("several"))
     assert "b.csv" in text
-    assert ", ".join(tagger().classify(BOTH).categories) in text
+    assert ", ".join(several.classify(BOTH).categories) in text
 
 
 def test_a_terminal_shows_only_the_first_rows(shown, monkeypatch, capsys):

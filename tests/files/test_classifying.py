@@ -12,7 +12,7 @@ import pytest
 from interview_qa import CorpusError, CorpusWarning, DataWarning, InputError, classify_file
 from interview_qa.files import batches
 from tests.conftest import ROOT
-from tests.tagging import BOTH, tagger
+from tests.routing.test_router import BOTH
 
 CASES = ROOT / "tests" / "cases"
 AGE, START = "How old are you?", "When can you start?"
@@ -134,6 +134,11 @@ def test_parquet_keeps_its_index_and_types(classified, index):
     pd.testing.assert_frame_equal(classified("in.parquet", "out.parquet").iloc[:, :3], frame)
 
 
+def test_text_that_was_stored_as_bytes_is_text_in_json(built_in):
+    classify_file(built_in, CASES / "binq.parquet", "out.json")
+    assert json.loads(Path("out.json").read_bytes())[1]["question"] == START
+
+
 def test_a_range_index_is_kept(classified):
     found = classified(CASES / "rangeindex.parquet", "out.parquet")
     assert found.index.tolist() == pd.read_parquet(CASES / "rangeindex.parquet").index.tolist()
@@ -193,10 +198,10 @@ def test_a_batch_is_written_before_the_last_is_read(built_in, monkeypatch):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet"])
-def test_several_labels_are_written_as_a_list(suffix):
+def test_several_labels_are_written_as_a_list(several, suffix):
     questions = [BOTH, "???"]
     pd.DataFrame({"question": questions}).to_csv("in.csv", index=False)
-    classify_file(tagger(), "in.csv", f"out.{suffix}")
+    classify_file(several, "in.csv", f"out.{suffix}")
     found = {
         "csv": lambda name: pd.read_csv(name)["predicted_categories"].map(json.loads),
         "xlsx": lambda name: read_excel(name)["predicted_categories"].map(json.loads),

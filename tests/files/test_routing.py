@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from interview_qa import CorpusError, Router
-from interview_qa.files.routing import route_file
+from interview_qa import CorpusError, Router, route_file
 
 
 def test_records_say_which_file_they_are_from(small):

@@ -7,9 +7,8 @@ import distributed
 import pandas as pd
 import pytest
 
-from interview_qa import CorpusError, InputError, classify_dask
-from interview_qa.integrations.dask import classify_on_cluster
-from tests.tagging import BOTH, tagger
+from interview_qa import CorpusError, InputError, classify_dask, classify_on_cluster
+from tests.routing.test_router import BOTH
 
 PARTS = ["a.parquet", "b.parquet", "deeper/a.parquet", "empty.parquet"]
 
@@ -88,9 +87,9 @@ def test_groups_that_may_span_workers_are_refused(small, folder):
         classify_on_cluster(small, "in", "out", "", group_by="category")
 
 
-def test_several_labels_stay_lists():
+def test_several_labels_stay_lists(several):
     frame = dd.from_pandas(pd.DataFrame({"question": ["???", BOTH]}), npartitions=2)
-    result = classify_dask(tagger(), frame)
+    result = classify_dask(several, frame)
     result.to_parquet("out", compute_kwargs={"scheduler": "sync"})
     for found in (result.compute(scheduler="sync"), pd.read_parquet("out")):
         assert list(map(sorted, found["predicted_categories"])) == [[], ["billing", "delivery"]]

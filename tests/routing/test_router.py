@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from interview_qa import HandlerFailure, Router, RouterError
-from tests.tagging import BOTH, tagger
 
+BOTH = "Where is my parcel? Why was I charged twice this month?"  # delivery and billing
 STORY, AGE, CODE = (
     "Tell me about a time you failed.",
     "How old are you?",
@@ -80,23 +80,29 @@ def test_a_router_refuses_what_is_no_categorizer_or_no_function(built_in):
         Router(built_in, fallback="Sorry.")
 
 
-def test_every_applying_categorys_handler_runs():
-    router = Router(tagger(), fallback=lambda prediction: f"fallback for {prediction.category}")
+def test_every_applying_categorys_handler_runs(several):
+    router = Router(several, fallback=lambda prediction: f"fallback for {prediction.category}")
     router.handler("billing")(lambda prediction: asyncio.sleep(0, "refund"))
     expected = {"billing": "refund", "delivery": "fallback for delivery"}
     assert router.route(BOTH) == asyncio.run(router.route_async(BOTH)) == expected
 
 
-def test_the_fallback_runs_once_where_no_label_applies():
-    router = Router(tagger(), fallback=lambda prediction: prediction.abstain_reason)
+def test_the_fallback_runs_once_where_no_label_applies(several):
+    router = Router(several, fallback=lambda prediction: prediction.abstain_reason)
     assert router.route_many(["???", BOTH])[0] == {None: "no_words"}
 
 
-def test_one_labels_failure_does_not_stop_the_others_handler():
+def test_one_labels_failure_does_not_stop_the_others_handler(several):
     calls = []
-    router = Router(
-        tagger(), fallback=lambda prediction: calls.append(prediction.category) or 1 / 0
-    )
+    router = Router(several, fallback=lambda prediction: calls.append(prediction.category) or 1 / 0)
     with pytest.raises(ZeroDivisionError):
         router.route(BOTH)
     assert sorted(calls) == ["billing", "delivery"]
+
+
+def test_who_asks_reaches_the_model(built_in):
+    router, question = Router(built_in, lambda prediction: prediction), "How do you test code?"
+    expected = built_in.classify(question, asked_by="candidate")
+    assert expected != built_in.classify(question)
+    assert router.route(question, asked_by="candidate") == expected
+    assert router.route_many([question], asked_by="candidate") == [expected]
