@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from corpora.blocks import Block, Kind
@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(
 _MARKED = re.compile(rf"[{QUESTION_MARKS}]\W*(?:[(\[][^()]*[)\]]\W*)?$")
 _MOST_SENTENCES = 6  # that are judged of one block
 _OPENING = 160  # characters of a sentence that are judged
-_SURE = 0.97
+_SURE, _SURE_UNMARKED = 0.97, 0.92  # with a question mark, and without one
 
 
 class Verdict(NamedTuple):
@@ -44,15 +44,17 @@ def verdicts_on(blocks: Sequence[Block]) -> list[Verdict]:
     texts = [b.text[start:end] for b, own in zip(blocks, spans, strict=True) for start, end in own]
     chances = acts_of([WORD.findall(text, 0, _OPENING) for text in texts]).tolist()
     judged = zip(texts, chances, strict=True)
-    copies = Counter(block.text for block in blocks)
+    copies = Counter(block.text for block in blocks if block.kind is not Kind.HEADING)
     headings = {block.text for block in blocks if block.kind is Kind.HEADING}
     verdicts = []
     for position, (block, own) in enumerate(zip(blocks, spans, strict=True)):
         verdict = _verdict(block, own, list(islice(judged, len(own)))) if own else _NOTHING
         has_code = any(b.kind is Kind.CODE for b in blocks[position + 1 : position + 2])
+        # A form repeats its probes and prompts under each question.
+        is_stock = copies[block.text] > (2 if verdict.follows_up > 0.3 else 4)
         if block.kind is not Kind.HEADING and block.text in headings:
             verdict = _NOTHING  # an entry in the contents
-        elif copies[block.text] > 2 and not has_code:  # part of a form, under each question
+        elif is_stock and block.kind is not Kind.HEADING and not has_code:
             verdict = verdict._replace(asks=min(verdict.asks, 0.05), follows_up=verdict.asks)
         verdicts.append(verdict)
     return verdicts
@@ -66,7 +68,7 @@ def _sentences(block: Block) -> list[tuple[int, int]]:
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     if 0 < block.bold < len(text) - 1 and text[block.bold + 1].isupper():
         cuts = sorted({*cuts, block.bold + 1})
-    spans = [span for span in zip(cuts, cuts[1:], strict=False) if WORD.search(text, *span)]
+    spans = [span for span in pairwise(cuts) if WORD.search(text, *span)]
     return spans[: _MOST_SENTENCES - 1] + spans[_MOST_SENTENCES - 1 :][-1:]
 
 
@@ -75,7 +77,7 @@ def _verdict(
 ) -> Verdict:
     asking, telling = [], []
     for text, acts in sentences:
-        asks = acts[Act.ASKS] + acts[Act.FOLLOWS_UP]
+        asks = _SURE_UNMARKED * (acts[Act.ASKS] + acts[Act.FOLLOWS_UP] + acts[Act.HANDS_OVER])
         if _MARKED.search(text[-200:]):
             asks = max(asks, _SURE - acts[Act.ADVISES] ** 2)
         asking.append(asks)

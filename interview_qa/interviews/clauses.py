@@ -35,8 +35,17 @@ class Clause(NamedTuple):
 
     @property
     def asks(self) -> float:
-        """The chance that it asks, by its words alone."""
-        return self.acts[Act.ASKS] + self.acts[Act.FOLLOWS_UP]
+        """The chance that it asks, by its words and its last mark."""
+        acts = self.acts
+        asks = acts[Act.ASKS] + acts[Act.FOLLOWS_UP]
+        if self.mark == "?":  # "..., right?" and "How are you?" have the mark, too
+            return max(asks + acts[Act.HANDS_OVER], 1 - acts[Act.CHATS] - 0.3 * acts[Act.TELLS])
+        return asks + acts[Act.HANDS_OVER] * (self.mark != ".")
+
+    @property
+    def tells(self) -> float:
+        """About how many of its words are neither a question nor a courtesy."""
+        return self.n_words * max(0, 1 - self.asks - self.acts[Act.CHATS])
 
 
 def without_noise(text: str) -> str:

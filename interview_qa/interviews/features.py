@@ -45,7 +45,10 @@ _CLASSES = {
     "okay": "okay ok yeah yes yep right great good cool alright sure well oh nice perfect thanks",
     "just": "just really actually maybe also then now basically kind sort like very",
     "tell": "tell describe explain walk talk give share discuss take name list outline define "
-    "compare write design implement show summarize summarise elaborate estimate",
+    "compare write design implement show summarize summarise elaborate estimate "
+    "create build find contrast provide identify calculate",
+    "went": "went got took made gave came told felt found kept left ran saw sat put built lost "
+    "spent brought became began sent met wrote taught won paid led",
     "think": "ask asked asking asks said say says saying thinking thought wondering wondered know "
     "knew going figure understand see",
 }
@@ -80,6 +83,8 @@ class Words:
         self.lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         self.firsts = np.cumsum(self.lengths + _PAD) - self.lengths
         self.owners = np.repeat(np.arange(len(texts)), self.lengths)
+        # What a word counts for if its position does not: a long text must not shout.
+        self.shares = 1 / np.sqrt(self.lengths[self.owners])
         self.positions = np.arange(len(self.owners)) + (self.owners + 1) * _PAD
         codes = np.zeros(len(self.owners) + (len(texts) + 2) * _PAD, np.uint64)
         codes[self.positions] = np.fromiter(map(_code, chain.from_iterable(texts)), np.uint64)
@@ -104,9 +109,8 @@ class Words:
         for row, template in enumerate(templates):
             key = np.full(len(at), salt + row, np.uint32) * _MIX
             for part in template:
-                is_word = isinstance(part, int)
-                codes = self._words if is_word else self._classes
-                key = (key ^ (key >> 15) ^ codes[at + np.ravel(part)[0]]) * _MIX
+                codes, offset = (self._words, part) if isinstance(part, int) else (self._classes, part[0])
+                key = (key ^ (key >> 15) ^ codes[at + offset]) * _MIX
             keys[row] = key >> (32 - KEY_BITS)
         return keys
 

@@ -14,7 +14,6 @@ from interview_qa.interviews.features import KEY_BITS, LONGEST_CLAUSE, Keys, Wor
 Chances = NDArray[np.float32]
 
 FILE = Path(__file__).parents[1] / "storage" / "built_in" / "asking.judge"
-ANYWHERE_WEIGHT = 0.5  # of a feature that has no position, beside one that has
 
 
 class Act(IntEnum):
@@ -24,8 +23,9 @@ class Act(IntEnum):
     FOLLOWS_UP = 1  # asks, but makes no sense alone: "And what happened then?"
     SETS_UP = 2  # leads up to a question: "Imagine that a customer is shouting."
     TELLS = 3
-    CHATS = 4  # greets, thanks, checks the line or hands over
+    CHATS = 4  # greets, thanks or checks the line
     ADVISES = 5  # speaks to the reader of a guide: "Look for ownership."
+    HANDS_OVER = 6  # "Any questions for us?"
 
 
 class Perceptron:
@@ -52,7 +52,7 @@ def acts_of(clauses: Sequence[Sequence[str]]) -> Chances:
     words, model = Words([clause[:LONGEST_CLAUSE] for clause in clauses]), _load("acts")
     scores = model.scores(words.at_the_ends()) + model.bias
     for act, column in enumerate(model.scores(words.anywhere()).T):
-        scores[:, act] += ANYWHERE_WEIGHT * np.bincount(words.owners, column, len(clauses))
+        scores[:, act] += np.bincount(words.owners, column * words.shares, len(clauses))
     chances: Chances = np.exp(scores - scores.max(axis=1, keepdims=True))
     return chances / chances.sum(axis=1, keepdims=True)
 

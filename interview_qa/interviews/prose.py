@@ -122,7 +122,7 @@ class _Reading:
         if rest:
             label = ANSWER_LABEL.match(rest)
             found.answer.append(rest[label.end() if label else 0 :])
-        is_unasked = verdict.asks < 0.5 and not self._is_bare
+        is_unasked = verdict.sets_up > 0.5 > verdict.asks and not self._is_bare
         position += 1
         while position < len(self._blocks) and not rest:
             following = self._blocks[position]

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from corpora.blocks import Block
 from corpora.errors import CorpusError
 from corpora.labels import first_few
 from interview_qa.interviews.clauses import Clause, clauses_of, without_noise
-from interview_qa.interviews.judge import Act
 
 _NOD = re.compile(
     r"(?:\W|\b(?:m+-?hm+|uh-? ?huh|huh|yeah|yep|yes|right|ok|okay|sure|i see|got it|oh|wow|nice"
@@ -34,13 +34,12 @@ class Turn:
     @cached_property
     def asks(self) -> float:
         """The chance that it closes with a question."""
-        last = self.clauses[-2:]
-        return max((max(c.asks, (c.mark == "?") - c.acts[Act.CHATS]) for c in last), default=0)
+        return max((clause.asks for clause in self.clauses[-2:]), default=0)
 
     @cached_property
     def n_told(self) -> float:
         """About how many of its words tell something."""
-        return sum(c.n_words * (1 - c.asks - c.acts[Act.CHATS]) for c in self.clauses)
+        return sum(clause.tells for clause in self.clauses)
 
     @property
     def is_nod(self) -> bool:
@@ -78,7 +77,7 @@ def interviewers_among(turns: Sequence[Turn], named: Sequence[str]) -> list[str]
         return []
     asked: dict[str, float] = defaultdict(float)
     told: dict[str, float] = defaultdict(float)
-    for turn, reply in zip(turns, turns[1:], strict=False):
+    for turn, reply in pairwise(turns):
         asked[turn.block.speaker] += turn.asks * min(reply.n_told, 60)
         told[reply.block.speaker] += turn.asks * min(reply.n_told, 60)
     balance = {speaker: told[speaker] - asked[speaker] for speaker in speakers}

@@ -1,5 +1,6 @@
 """The questions of a transcript, each with who asked it, when, and the answer that it got."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,13 +8,13 @@ from typing import NamedTuple
 from corpora.blocks import Block, Document
 from corpora.formats.documents.talk import clock
 from interview_qa.interviews.clauses import Clause
+from interview_qa.interviews.exchanges import asked_in
 from interview_qa.interviews.found import CANDIDATE, INTERVIEWER, Findings, Found
 from interview_qa.interviews.judge import Act
-from interview_qa.interviews.speakers import Turn, interviewers_among, turns_of
+from interview_qa.interviews.speakers import interviewers_among, turns_of
 
 _LONGEST_SET_UP = 70  # words
-_FULL_ANSWER = 15  # words
-_LAST_WORDS = 25  # a candidate who goes on for longer after a question wanted no answer
+_OPENERS = re.compile(r"(?:(?:so|okay|ok|well|yeah|alright|great|cool)[, ]+)*(?=\S+ )", re.I)
 
 
 class _Asked(NamedTuple):
@@ -31,17 +32,9 @@ def find_in_talk(document: Document) -> Findings | None:
     waiting: list[Found] = []  # the questions that the next turns answer
     main = {INTERVIEWER: "", CANDIDATE: "", "": ""}  # each side's last question but follow-ups
     used: set[int] = set()
-    is_invited = False  # the candidate has the floor for questions
-    for position, turn in enumerate(turns):
+    for turn, chosen in zip(turns, asked_in(turns, interviewers), strict=True):
         role = INTERVIEWER if turn.block.speaker in interviewers else CANDIDATE
         role = role if interviewers else ""
-        reply = turns[position + 1] if position + 1 < len(turns) else None
-        if role == CANDIDATE:
-            chosen = _candidates_questions(turn, reply, is_invited)
-        else:
-            is_answered = bool(role and reply and reply.block.speaker not in interviewers)
-            is_reply = bool(waiting) and waiting[0].asked_by == CANDIDATE and not waiting[0].answer
-            chosen = _interviewers_questions(turn, reply if is_answered else None, is_reply)
         asked = list(_grouped(turn.clauses, chosen))
         before = turn.block.text[: asked[0].clauses[0].offset] if asked else turn.block.text
         if waiting and waiting[0].asked_by != role and before.strip() and not turn.is_nod:
@@ -54,48 +47,8 @@ def find_in_talk(document: Document) -> Findings | None:
                 main[role] = found.follows or found.question
             questions += waiting
             used.update(turn.parts)
-        if role == INTERVIEWER and not turn.is_nod:
-            is_invited = not asked
     passed_over = [block for n, block in enumerate(document.blocks) if n not in used]
     return Findings(questions, passed_over, interviewers)
-
-
-def _interviewers_questions(turn: Turn, answer: Turn | None, is_reply: bool) -> list[bool]:
-    """What an interviewer says before a full answer is most likely a question."""
-    chances = [_chance(clause) for clause in turn.clauses]
-    least = 0.5 if answer and not is_reply else 0.8
-    chosen = [chance > least for chance in chances]
-    if is_reply:  # a question at the start or in the midst of a reply is part of it
-        chosen = _only_at_the_end(turn.clauses, chosen)
-    if answer and not is_reply and not any(chosen) and answer.asks < 0.5 and chances:
-        best = max(range(len(chances)), key=chances.__getitem__)
-        chosen[best] = chances[best] > (0.05 if answer.n_told >= _FULL_ANSWER else 0.25)
-    return chosen
-
-
-def _candidates_questions(turn: Turn, reply: Turn | None, is_invited: bool) -> list[bool]:
-    """A candidate's question ends the turn and gets an answer. The rest are figures of speech."""
-    is_answered = reply is None or reply.asks < 0.5 or reply.n_told >= 8
-    least = 0.4 if is_invited else 0.8 if is_answered else 1
-    chosen = [
-        _chance(clause) > least and (is_invited or clause.acts[Act.ASKS] > 0.5)
-        for clause in turn.clauses
-    ]
-    return _only_at_the_end(turn.clauses, chosen)
-
-
-def _chance(clause: Clause) -> float:
-    if clause.mark != "?":
-        return clause.asks
-    return max(clause.asks, 1 - clause.acts[Act.CHATS] - 0.3 * clause.acts[Act.TELLS])
-
-
-def _only_at_the_end(clauses: Sequence[Clause], chosen: list[bool]) -> list[bool]:
-    kept, said_after = [], 0
-    for clause, is_chosen in zip(reversed(clauses), reversed(chosen), strict=True):
-        kept.append(is_chosen and said_after <= _LAST_WORDS)
-        said_after += 0 if kept[-1] else clause.n_words
-    return kept[::-1]
 
 
 def _grouped(clauses: Sequence[Clause], chosen: Sequence[bool]) -> Iterator[_Asked]:
@@ -131,6 +84,7 @@ def _leads_up(clauses: Sequence[Clause]) -> bool:
 
 def _found(asked: _Asked, turn: Block, role: str) -> Found:
     text = " ".join(" ".join(clause.text for clause in asked.clauses).split())
+    text = _OPENERS.sub("", text, count=1)
     found = Found(
         text.replace(" ,", ",").strip(" ,"), turn.number, turn.place, "", turn.speaker, role
     )

@@ -10,21 +10,21 @@ from scipy.special import log_softmax
 
 from corpora.atomic import replacing
 from interview_qa.interviews.features import KEY_BITS, LONGEST_CLAUSE, Keys, Words
-from interview_qa.interviews.judge import ANYWHERE_WEIGHT, FILE, Act
+from interview_qa.interviews.judge import FILE, Act
 from interview_qa.interviews.lessons import Lessons
 from interview_qa.perceptron.learning import Settings, train_weights
 
 Tensors = dict[str, NDArray[Any]]
 
-_SETTINGS = Settings(iterations=5, margin=30, dropout=0.4, average=True, shuffle=True)
-_MOST_FEATURES = {"acts": 45_000, "starts": 70_000}  # which keeps the file under 1 MB
+_SETTINGS = Settings(iterations=5, margin=60, dropout=0.5, average=True, shuffle=True)
+_MOST_FEATURES = {"acts": 44_000, "starts": 68_000}  # which keeps the file under 1 MB
 _LEAST_SEEN = 4
 # Real text is less like the lessons than they are like each other, so chances are set on rows
 # that have lost this share of their features.
 _UNFAMILIAR = 0.5
 
 
-def teach(n_clauses: int = 150_000, n_turns: int = 25_000, seed: int = 0) -> bytes:
+def teach(n_clauses: int = 200_000, n_turns: int = 40_000, seed: int = 0) -> bytes:
     """The judge's file: one perceptron for what a clause does, and one for where it starts."""
     lessons = Lessons(seed)
     tensors = {
@@ -42,7 +42,7 @@ def _acts(lessons: Lessons, count: int) -> tuple[sparse.csr_array, NDArray[np.in
     acts = [lessons.act() for _ in range(count)]
     words = Words([lessons.clause(act)[:LONGEST_CLAUSE] for act in acts])
     sums = sparse.csr_array(
-        (np.full(len(words.owners), ANYWHERE_WEIGHT), (words.owners, np.arange(len(words.owners)))),
+        (words.shares, (words.owners, np.arange(len(words.owners)))),
         dtype=np.float32,
     )
     return _matrix(words.at_the_ends()) + sums @ _matrix(words.anywhere()), np.array(acts)
