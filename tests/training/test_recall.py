@@ -14,17 +14,17 @@ def held_out_recall(model, name):
 
 @pytest.fixture(scope="module")
 def shifted(sample):
-    return train(sample, min_recall={"Logistics": 0.9, "motivation": 0.85})
+    return train(sample, min_recall={"Logistics": 0.8, "coding": 0.95})
 
 
 def test_each_category_gets_there_on_held_out_rows(shifted):
-    assert 0.9 <= held_out_recall(shifted, "logistics") < 0.97
-    assert 0.85 <= held_out_recall(shifted, "motivation") < 0.95
+    assert 0.8 <= held_out_recall(shifted, "logistics") < 0.9
+    assert 0.95 <= held_out_recall(shifted, "coding") < 1
 
 
 def test_it_holds_on_new_rows(shifted, interview):
     questions = interview["question"][interview["category"] == "logistics"][1::2]
-    assert (shifted.classify_many(questions)["predicted_category"] == "logistics").mean() > 0.82
+    assert (shifted.classify_many(questions)["predicted_category"] == "logistics").mean() > 0.72
 
 
 def test_the_record_shows_what_the_others_paid(shifted):
