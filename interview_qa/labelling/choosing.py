@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from featurizers.embedding import Encoder
 from featurizers.engine.kernels import Floats
 from featurizers.text import MAX_QUESTION_LENGTH, has_words
 from interview_qa.errors import InputError
@@ -51,7 +52,8 @@ def next_to_label(
     """
     texts, labels = tuple(as_texts(as_list(questions))), as_list(categories)
     _check(len(texts), len(labels), n, seed)  # before the slow part
-    return _last_chooser(texts, encoder, language).choose(labels, n, seed=seed)
+    source = encoder if isinstance(encoder, Encoder | None) else str(encoder)
+    return _last_chooser(texts, source, language).choose(labels, n, seed=seed)
 
 
 class Chooser:

@@ -46,4 +46,5 @@ def _lead(scores: Floats) -> Floats:
     rows, best = np.arange(len(scores)), scores.argmax(axis=1)
     highest = scores[rows, best]
     scores[rows, best] = -np.inf
-    return highest - scores.max(axis=1)
+    leads: Floats = highest - scores.max(axis=1)
+    return leads

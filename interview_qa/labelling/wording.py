@@ -95,7 +95,8 @@ def _read(question: str) -> tuple[list[str], list[str], tuple[str, ...]]:
     for pattern, plain in _REWRITES:
         text = pattern.sub(plain, text)
     words: list[str] = []
-    names, formula = [], []
+    names: list[str] = []
+    formula: list[str] = []
     for token in _TOKEN.findall(text):
         word = token.casefold()
         inside = has_case and bool(words) and words[-1] not in _STOPS
