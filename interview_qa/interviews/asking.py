@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from corpora.blocks import Block, Kind
 from interview_qa.interviews.features import WORD
 from interview_qa.interviews.judge import Act, acts_of
@@ -21,6 +23,7 @@ _SENTENCE_END = re.compile(
 )
 _MARKED = re.compile(rf"[{QUESTION_MARKS}]\W*(?:[(\[][^()]*[)\]]\W*)?$")
 _MOST_SENTENCES = 6  # that are judged of one block
+_LONGEST_LABEL = 28  # characters in bold, such as "Teamwork:", before the question itself
 _OPENING = 160  # characters of a sentence that are judged
 _SURE, _SURE_UNMARKED = 0.97, 0.92  # with a question mark, and without one
 
@@ -35,20 +38,30 @@ class Verdict(NamedTuple):
     end: int  # of the question, if an answer or a note shares its block
 
 
+class _Sentence(NamedTuple):
+    end: int
+    asks: float
+    acts: list[float]
+
+
 _NOTHING = Verdict(0.0, 0.0, 0.0, 0.0, 0)
 
 
 def verdicts_on(blocks: Sequence[Block]) -> list[Verdict]:
     """One verdict for each block."""
-    spans = [_sentences(block) for block in blocks]
+    spans = [_spans(block) for block in blocks]
     texts = [b.text[start:end] for b, own in zip(blocks, spans, strict=True) for start, end in own]
-    chances = acts_of([WORD.findall(text, 0, _OPENING) for text in texts]).tolist()
-    judged = zip(texts, chances, strict=True)
+    acts = acts_of([WORD.findall(text, 0, _OPENING) for text in texts])
+    asks = _SURE_UNMARKED * acts[:, [Act.ASKS, Act.FOLLOWS_UP, Act.HANDS_OVER]].sum(axis=1)
+    marked = [_MARKED.search(text[-200:]) is not None for text in texts]
+    asks = np.maximum(asks, (_SURE - acts[:, Act.ADVISES] ** 2) * marked)
+    ends = (end for own in spans for _, end in own)
+    judged = map(_Sentence, ends, asks.tolist(), acts.tolist())
     copies = Counter(block.text for block in blocks if block.kind is not Kind.HEADING)
     headings = {block.text for block in blocks if block.kind is Kind.HEADING}
     verdicts = []
     for position, (block, own) in enumerate(zip(blocks, spans, strict=True)):
-        verdict = _verdict(block, own, list(islice(judged, len(own)))) if own else _NOTHING
+        verdict = _verdict(block, list(islice(judged, len(own)))) if own else _NOTHING
         has_code = any(b.kind is Kind.CODE for b in blocks[position + 1 : position + 2])
         # A form repeats its probes and prompts under each question.
         is_stock = copies[block.text] > (2 if verdict.follows_up > 0.3 else 4)
@@ -60,7 +73,7 @@ def verdicts_on(blocks: Sequence[Block]) -> list[Verdict]:
     return verdicts
 
 
-def _sentences(block: Block) -> list[tuple[int, int]]:
+def _spans(block: Block) -> list[tuple[int, int]]:
     """The first few sentences and the last. A bold opening ends one, too."""
     text = block.text
     if block.kind is Kind.CODE or block.pointer or ANSWER_LABEL.match(text):
@@ -72,35 +85,33 @@ def _sentences(block: Block) -> list[tuple[int, int]]:
     return spans[: _MOST_SENTENCES - 1] + spans[_MOST_SENTENCES - 1 :][-1:]
 
 
-def _verdict(
-    block: Block, spans: Sequence[tuple[int, int]], sentences: Sequence[tuple[str, list[float]]]
-) -> Verdict:
-    asking, telling = [], []
-    for text, acts in sentences:
-        asks = _SURE_UNMARKED * (acts[Act.ASKS] + acts[Act.FOLLOWS_UP] + acts[Act.HANDS_OVER])
-        if _MARKED.search(text[-200:]):
-            asks = max(asks, _SURE - acts[Act.ADVISES] ** 2)
-        asking.append(asks)
-        telling.append(acts[Act.TELLS] + acts[Act.ADVISES])
-    best = max(asking)
-    first = next(n for n, asks in enumerate(asking) if asks >= min(best, 0.5))
-    last = max(n for n, asks in enumerate(asking) if asks >= min(best, 0.5))
-    end, is_bold = spans[last][1], block.bold >= spans[first][1] - 2
-    rest = block.text[end:]
-    if first and rest and not is_bold:  # a question in the midst of prose is seldom put to anyone
-        best *= 0.9 if len(spans) < 4 else 0.4
-    elif len(spans) > 3 and telling[0] > 0.5:
-        best *= 0.7
-    closed = block.text[:end].rstrip()[-1] in QUESTION_MARKS
-    is_note = (
-        bool(rest) and sentences[last + 1][1][Act.ADVISES] > 0.6 if last + 1 < len(spans) else 0
-    )
-    is_answer = closed and len(rest) > 30 and rest[0] not in "([" and telling[-1] > 0.5
-    if block.bold >= len(block.text) or block.kind is Kind.HEADING or best < 0.5:
-        end = len(block.text)
-    elif is_bold and block.bold:
-        end = end if rest and rest[0] not in "([" else len(block.text)
-    elif not (is_note or is_answer):
-        end = len(block.text)
-    acts, opening = sentences[first][1], sentences[0][1]
-    return Verdict(best, acts[Act.FOLLOWS_UP], opening[Act.SETS_UP], opening[Act.ADVISES], end)
+def _verdict(block: Block, sentences: Sequence[_Sentence]) -> Verdict:
+    in_bold = [sentence for sentence in sentences if sentence.end <= block.bold + 1]
+    if in_bold and (in_bold[-1].end > _LONGEST_LABEL or in_bold[-1].asks > 0.9):
+        sentences = in_bold  # the rest is its answer
+    best = max(sentence.asks for sentence in sentences)
+    asking = [n for n, sentence in enumerate(sentences) if sentence.asks >= min(best, 0.5)]
+    before, after = sentences[: asking[0]], sentences[asking[-1] + 1 :]
+    if sentences is in_bold:
+        end = in_bold[-1].end
+    else:
+        end = _end_of_question(block, sentences[asking[-1]], after)
+        if before and after:  # a question in the midst of prose is seldom put to anyone
+            best *= 0.9 if len(sentences) < 4 else 0.4
+        elif len(sentences) > 3 and sentences[0].acts[Act.TELLS] > 0.5:
+            best *= 0.7
+        elif end < len(block.text):
+            best *= 0.95
+    follows_up, opening = sentences[asking[0]].acts[Act.FOLLOWS_UP], sentences[0].acts
+    return Verdict(best, follows_up, opening[Act.SETS_UP], opening[Act.ADVISES], end)
+
+
+def _end_of_question(block: Block, last: _Sentence, after: Sequence[_Sentence]) -> int:
+    """Where an answer or a note for the interviewer starts, or else the end of the block."""
+    rest = block.text[last.end :]
+    if not after or block.kind is Kind.HEADING or last.asks < 0.5:
+        return len(block.text)
+    is_closed = block.text[: last.end].rstrip()[-1] in QUESTION_MARKS and rest[0] not in "(["
+    is_answer = len(rest) > 30 and after[-1].acts[Act.TELLS] > 0.5
+    is_apart = ANSWER_LABEL.match(rest) or after[0].acts[Act.ADVISES] > 0.6
+    return last.end if is_apart or (is_closed and is_answer) else len(block.text)

@@ -12,7 +12,7 @@ from interview_qa.interviews.features import WORD
 from interview_qa.interviews.judge import Act, acts_of, starts_in
 
 _NOISE = re.compile(
-    r"\b(?:u+[hm]+|e+r+m*|a+h+|h+m+|m+h*m+)\b(?!-)[,.]*"
+    r"(?<![\w-])(?:m+[- ]?hm+|uh[- ]?huh|u+[hm]+|erm*|a+h+|hm+|mm+)(?![\w-])(?-i:(?<!ER))[,.]*"
     r"|\[[^\[\]]{0,40}\]|\((?:laugh|inaudible|cross|pause|cough|unintell)[^()]{0,30}\)",
     re.IGNORECASE,
 )

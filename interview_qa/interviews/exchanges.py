@@ -53,7 +53,9 @@ def _of_interviewer(turn: Turn, answer: Turn | None, is_reply: bool) -> list[boo
         ]
         best = worth.index(max(worth))
         is_opening = answer.clauses[0].acts[Act.CHATS] > 0.5 and told < _FULL_ANSWER
-        chosen[best] = worth[best] > (0.25 if is_opening else 0.05 if told >= _FULL_ANSWER else 0.09)
+        chosen[best] = worth[best] > (
+            0.25 if is_opening else 0.05 if told >= _FULL_ANSWER else 0.09
+        )
     return chosen
 
 
@@ -67,7 +69,6 @@ def _of_candidate(turn: Turn, reply: Turn | None, is_invited: bool, is_answer: b
     chosen = [
         is_replied_to
         and clause.acts[Act.ASKS] > (0.5 if clause.mark == "?" else 0.97 if is_answer else 0.9)
-        and clause.mark != "."
         for clause in clauses
     ]
     return _at_the_end(clauses, chosen, 3)

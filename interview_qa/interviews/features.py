@@ -109,7 +109,9 @@ class Words:
         for row, template in enumerate(templates):
             key = np.full(len(at), salt + row, np.uint32) * _MIX
             for part in template:
-                codes, offset = (self._words, part) if isinstance(part, int) else (self._classes, part[0])
+                codes, offset = (
+                    (self._words, part) if isinstance(part, int) else (self._classes, part[0])
+                )
                 key = (key ^ (key >> 15) ^ codes[at + offset]) * _MIX
             keys[row] = key >> (32 - KEY_BITS)
         return keys

@@ -5,15 +5,17 @@ So each block's verdict is weighed with the verdicts on the blocks that look lik
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from statistics import fmean
 
 from corpora.blocks import Block, Kind
-from interview_qa.interviews.asking import PROBE_LABEL, Verdict
+from interview_qa.interviews.asking import PROBE_LABEL, QUESTION_MARKS, Verdict
 
 _MOSTLY, _SELDOM = 0.6, 0.3
+_PUT = re.compile(rf"[{QUESTION_MARKS}]|\b(?:me|us|you|your|yourself)\b", re.IGNORECASE)
 _DOUBT = 0.02  # no verdict or share is surer than this
 
 
@@ -74,7 +76,10 @@ class Layout:
                 alike = (self._totals[look] - verdict.asks + 0.5) / n_alike
                 nearby = _log_odds((total - verdict.asks + 2 * alike) / (len(run) + 1))
                 weight = 1.5 if has_pattern and nearby < 0 else 1
-                chosen[position] = is_listed or _log_odds(verdict.asks) + weight * nearby > 0
+                # "Explain the next steps" may be meant for the reader, unless its peers ask.
+                is_put = nearby > 0 or not has_pattern or _PUT.search(self._blocks[position].text)
+                is_likely = _log_odds(verdict.asks) + weight * nearby > 0
+                chosen[position] = is_listed or (is_likely and bool(is_put))
         return chosen
 
     def probes(self) -> set[int]:
@@ -151,9 +156,9 @@ def is_beneath(block: Block, other: Block) -> bool:
     return _prominence(block) < _prominence(other)
 
 
-def _prominence(block: Block) -> tuple[bool, int, bool]:
+def _prominence(block: Block) -> tuple[bool, int]:
     rank = {"Q": 4, "1": 3, "1.1": 2, "a": 1}.get(block.marker, 0)
-    return block.bold >= len(block.text) and not block.marker, rank, False
+    return block.bold >= len(block.text) and not block.marker, rank
 
 
 def _look(block: Block) -> Hashable:

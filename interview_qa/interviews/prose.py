@@ -38,20 +38,20 @@ class _Reading:
         passed_over: list[Block] = []
         section, position = "", 0
         answering: Found | None = None
-        asked = 0  # the position of the last question
+        asked, is_owned = 0, False  # the last question's position, and whether we are under it
         while position < len(self._blocks):
             block, verdict = self._blocks[position], self._verdicts[position]
-            is_owned = answering is not None and self._owns(asked, position)
+            is_owned = is_owned and self._owns(asked, position)
             if not is_owned and self._is_question(position):
                 answering, asked = Found("", block.number, block.place, section), position
-                position = self._fill(answering, position)
+                position, is_owned = self._fill(answering, position), True
                 questions.append(answering)
                 continue
             if not is_owned and self._is_title(position):
                 section, answering = block.text.rstrip(":"), None
             elif answering and not block.pointer:
-                is_probe = verdict.asks > 0.5 and "?" in block.text[-2:]
-                is_probe |= self._chosen[position] or verdict.follows_up > 0.5
+                is_probe = verdict.advises < 0.5 and block.text.endswith("?")
+                is_probe |= verdict.asks > 0.5 and position in self._probes
                 label = (PROBE_LABEL if is_probe else ANSWER_LABEL).match(block.text)
                 if text := block.text[label.end() if label else 0 :]:
                     (answering.probes if is_probe else answering.answer).append(text)
@@ -102,15 +102,13 @@ class _Reading:
         following = position + 1
         if following == len(self._blocks) or PROBE_LABEL.match(block.text):
             return False
-        if block.cell and block.cell.column:
+        if block.cell and (block.cell.column or not block.cell.row and block.bold):
             return False
         stands_out = block.bold >= len(block.text) or block.text.isupper()
         leads = self._chosen[following] and following not in self._probes
-        return (
-            any(map(str.isalpha, block.text))
-            and verdict.advises < 0.8
-            and (stands_out or (leads and (block.cell is not None or block.kind is not Kind.ITEM)))
-        )
+        if block.kind is Kind.ITEM:
+            leads &= is_beneath(self._blocks[following], block)
+        return any(map(str.isalpha, block.text)) and verdict.advises < 0.8 and (stands_out or leads)
 
     def _fill(self, found: Found, position: int) -> int:
         """Give it its text, with its set-up and its code. Returns the position after these."""

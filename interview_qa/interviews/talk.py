@@ -25,7 +25,7 @@ class _Asked(NamedTuple):
 def find_in_talk(document: Document) -> Findings | None:
     """The transcript's questions, or None if it is a list whose lines have labels in front."""
     turns = turns_of(document.blocks)
-    if document.as_list and all(turn.asks > 0.5 for turn in turns):
+    if document.as_list and sum(turn.asks > 0.5 for turn in turns) > 0.8 * len(turns):
         return None
     interviewers = interviewers_among(turns, document.options.interviewers)
     questions: list[Found] = []

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from corpora.blocks import Block, Document, Kind
@@ -18,7 +18,7 @@ _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?#(?: ?(?:of|/) ?#)?\W*", re.IGNORECASE)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _CODE_FONT = re.compile(rb"mono|courier|consol|cmtt", re.IGNORECASE)
-_INDENT_STEP = 6  # points
+_SAME_INDENT = 3  # points
 _COLUMN_JUMP = 200  # points up the page
 
 
@@ -30,6 +30,7 @@ def read(source: Source) -> Iterator[Table | Document]:
             "it has no text, only pictures of pages, as a scan does. Run it through OCR first."
         )
     columns = [column for page in _without_margins(pages) for column in _columns(page)]
+    indents = _indents(line.left for column in columns for line in column)
     lines = [line for column in columns for line in column]
     if not lines:
         return
@@ -38,8 +39,8 @@ def read(source: Source) -> Iterator[Table | Document]:
         sizes[round(line.size), line.font] += len(line.text)
     body_size, body_font = sizes.most_common(1)[0][0]
     is_typed = bool(_CODE_FONT.search(body_font))
-    paragraphs = enumerate(_paragraphs(columns), start=1)
-    blocks = (_block(lines, number, body_size, is_typed) for number, lines in paragraphs)
+    paragraphs = enumerate(_paragraphs(columns, indents), start=1)
+    blocks = (_block(lines, n, indents, body_size, is_typed) for n, lines in paragraphs)
     yield assemble(blocks, source.options)
 
 
@@ -76,63 +77,78 @@ def _columns(page: list[Line]) -> Iterator[list[Line]]:
         yield column
 
 
-def _paragraphs(columns: Sequence[list[Line]]) -> Iterator[list[Line]]:
+def _indents(lefts: Iterable[float]) -> dict[int, int]:
+    """For each point at which lines start, the commonest one nearby: letters differ in margin."""
+    indents: dict[int, int] = {}
+    for left, _ in Counter(map(round, lefts)).most_common():
+        if left not in indents:
+            indents = (
+                dict.fromkeys(range(left - _SAME_INDENT, left + _SAME_INDENT + 1), left) | indents
+            )
+    return indents
+
+
+def _paragraphs(columns: Sequence[list[Line]], indents: dict[int, int]) -> Iterator[list[Line]]:
     drops = Counter(
         round((above.base - line.base) / line.size, 1)
         for column in columns
         for above, line in pairwise(column)
         if line.size and line.text[0].islower() and above.base > line.base
     )
-    leading = drops.most_common(1)[0][0] if drops else 1.1
+    leading = drops.most_common(1)[0][0] if drops else 1.25
     paragraph: list[Line] = []
     for column in columns:
         edges: dict[int, float] = {}  # how far the lines reach that start at each indent
         for line in column:
-            edges[round(line.left)] = max(edges.get(round(line.left), 0), line.right)
+            indent = indents[round(line.left)]
+            edges[indent] = max(edges.get(indent, 0), line.right)
         for line in column:
-            if paragraph and not _continues(paragraph[-1], line, leading, edges):
-                yield paragraph
-                paragraph = []
+            if paragraph:
+                edge = max(edges.get(indents[round(x.left)], 0) for x in (paragraph[-1], line))
+                if not _continues(paragraph[-1], line, leading, edge):
+                    yield paragraph
+                    paragraph = []
             paragraph.append(line)
     yield paragraph
 
 
-def _continues(above: Line, line: Line, leading: float, edges: dict[int, float]) -> bool:
+def _continues(above: Line, line: Line, leading: float, edge: float) -> bool:
     """Whether the line belongs to the paragraph of the line above."""
     if above.text.endswith(HYPHEN):
         return True
     drop = above.base - line.base
-    if abs(above.size - line.size) > 0.15 * line.size or line.left >= above.right:
+    if abs(above.size - line.size) > 0.07 * line.size or line.left >= above.right:
         return False
     if above.page != line.page or drop < -_COLUMN_JUMP:
         return runs_on(above.text, line.text)
-    if not 0 < drop < (leading + 0.2) * line.size or line.right <= above.left:
+    if not 0 < drop < (leading + 0.15) * line.size or line.right <= above.left:
         return False
     if runs_on(above.text, line.text):
         return True
     if split_marker(line.text)[0] or (above.bold >= len(above.text)) != (line.bold > 0):
         return False
-    hangs = line.left > above.left + 2 and bool(split_marker(above.text)[0])
-    if abs(line.left - above.left) > 2 and not hangs and above.text[-1] in "?.:":
+    hangs = line.left > above.left + _SAME_INDENT and bool(split_marker(above.text)[0])
+    if abs(line.left - above.left) > _SAME_INDENT and not hangs and above.text[-1] in "?.:":
         return False
-    edge = max(edges.get(round(above.left), 0), edges[round(line.left)])
     word = (len(line.text.partition(" ")[0]) + 1.5) * (line.right - line.left) / len(line.text)
     # Two questions in a row are more often two paragraphs than a break that fell just so.
     apart = above.text.endswith("?") and not hangs and above.right > edge - 1
     return above.right + word > edge and len(above.text) > 12 and not apart
 
 
-def _block(lines: Sequence[Line], number: int, body_size: float, is_typed: bool) -> Block:
+def _block(
+    lines: Sequence[Line], number: int, indents: dict[int, int], body_size: float, is_typed: bool
+) -> Block:
     first = lines[0]
     text, bold = "", 0
     for line in lines:
         bold = len(text) + line.bold if bold >= len(text) - 1 and line.bold else bold
         text += line.text[:-1] if line.text.endswith(HYPHEN) else f"{line.text} "
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text.rstrip())
-    kind, depth = Kind.PARAGRAPH, round(first.left / _INDENT_STEP)
+    kind, depth = Kind.PARAGRAPH, indents[round(first.left)]
     if not is_typed and all(_CODE_FONT.search(line.font) for line in lines):
         kind = Kind.CODE
-    elif first.size > 1.15 * body_size and len(lines) < 4:
+    elif first.size > 1.08 * body_size and len(lines) < 4:
         kind, depth = Kind.HEADING, max(1, 100 - round(first.size))
     style = f"{first.font!r} {round(first.size)}"
     return unmarked(Block(text, kind, number, f"page {first.page}", depth, "", style, bold))

@@ -6,6 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double, create_string_buffer
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -13,15 +15,19 @@ from pypdfium2 import raw
 
 from corpora.blocks import check_length
 from corpora.errors import CorpusError
+from corpora.formats.documents.markers import split_marker
 
 MAX_PAGES = 2000
 
 _PDFIUM = threading.Lock()  # the library is not thread-safe
 # PDFium joins a word that was hyphenated over two lines, and leaves this mark in it.
 HYPHEN = "\ufffe"
-_LINE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*[^\s{HYPHEN}])?{HYPHEN}?")
+_LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
+_WORD = re.compile(r"\S+")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
-_LONGEST_MARKER = 4  # characters
+_LONGEST_MARKER = 5  # characters
+_WIDEST_MARKER = 3  # times its height
+_LEAST_GAP = 7.0  # points between the cells of a table
 
 
 class Line(NamedTuple):
@@ -33,7 +39,7 @@ class Line(NamedTuple):
     right: float
     base: float
     size: float
-    font: bytes  # of its last word
+    font: bytes  # of its first word
     bold: int  # how many characters at its start are bold
 
 
@@ -62,68 +68,76 @@ class _Page:
 
     def __init__(self, text_page: Any, number: int) -> None:
         self._page, self._handle, self._number = text_page, text_page.raw, number
-        self._box, self._name = raw.FS_RECTF(), create_string_buffer(128)
-        self._doubles = c_double(), c_double(), c_double(), c_double()
-        self._bold_fonts: dict[bytes, bool] = {}
+        self._matrix, self._name = raw.FS_MATRIX(), create_string_buffer(128)
+        self._box = c_double(), c_double(), c_double(), c_double()
 
     def lines(self) -> Iterator[Line]:
         text, count = self._page.get_text_range(), self._page.count_chars()
         if len(text) != count:  # some characters were dropped or paired, so positions are off
             codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
-            text = "".join(
-                HYPHEN if code == 2 else chr(min(code, 0x10FFFF) or 32) for code in codes
-            )
+            text = "".join(chr(min(code, 0x10FFFF) or 32) for code in codes).replace("\2", HYPHEN)
         for match in _LINE.finditer(text):
-            start, end = match.span()
-            for cut in self._gaps(text, start, end):
-                yield self._line(text[start:cut].rstrip(), start)
-                start = cut
-            yield self._line(text[start:end], start)
+            start, line = match.start(), match[0].rstrip()
+            edges = self._edges(start, len(line))
+            for cut, (left, right) in zip(self._cuts(line, start, edges), edges, strict=True):
+                if part := line[cut].strip():
+                    yield self._line(part, start + cut.start, left, right)
 
-    def _gaps(self, text: str, start: int, end: int) -> list[int]:
-        """Where the line jumps to the next cell of a table."""
-        count = raw.FPDFText_CountRects(self._handle, start, end - start)
-        left, top, right, bottom = self._doubles
-        cuts, edge, height = [], 0.0, 0.0
-        for index in range(count if count > 1 else 0):
+    def _edges(self, start: int, length: int) -> list[list[float]]:
+        """The left and right of each part of a line. It has several if it crosses a table."""
+        left, top, right, bottom = self._box
+        edges: list[list[float]] = []
+        height = _LEAST_GAP
+        for index in range(raw.FPDFText_CountRects(self._handle, start, length)):
             raw.FPDFText_GetRect(self._handle, index, left, top, right, bottom)
-            height = max(height, top.value - bottom.value, 6)
-            if index and left.value - edge > 0.9 * height:
-                cut = start + bisect_left(range(start, end), left.value + 0.1, key=self._right)
-                cut += len(text[cut:end]) - len(text[cut:end].lstrip())
-                if max([start + _LONGEST_MARKER, *cuts]) < cut < end:
-                    cuts.append(cut)
-            edge = right.value
-        return cuts
+            height = max(height, top.value - bottom.value)
+            if not edges or left.value - edges[-1][1] > height:
+                edges.append([left.value, right.value])
+            edges[-1][1] = right.value
+        if edges[1:] and edges[0][1] - edges[0][0] < _WIDEST_MARKER * height:
+            edges[:2] = [[edges[0][0], edges[1][1]]] if self._is_marked(start) else edges[:2]
+        return edges
 
-    def _line(self, text: str, start: int) -> Line:
-        box, last = self._box, start + len(text) - 1
-        raw.FPDFText_GetLooseCharBox(self._handle, start, box)
-        left = box.left
-        right, font = self._right(last), self._font(last)
-        base, size = box.bottom, box.top - box.bottom
-        first = min(start + _LONGEST_MARKER + text.startswith(" ", _LONGEST_MARKER), last)
-        bold = 0
-        if self._is_bold(self._font(first)):
-            bold = len(text) if self._is_bold(font) else self._bold_end(text, start, first)
-        if not text.isprintable():  # also pairs the halves of a rare character
+    def _is_marked(self, start: int) -> bool:
+        return bool(split_marker(self._page.get_text_range(start, 8))[0])
+
+    def _cuts(self, line: str, start: int, edges: list[list[float]]) -> list[slice]:
+        if len(edges) < 2:
+            return [slice(0, len(line))] * len(edges)
+        words = [word.start() for word in _WORD.finditer(line)] + [len(line)]
+        firsts = (
+            bisect_left(words, left, hi=len(words) - 1, key=lambda n: self._right(start + n))
+            for left, _ in edges[1:]
+        )
+        return [slice(*pair) for pair in pairwise([0, *(words[n] for n in firsts), len(line)])]
+
+    def _line(self, text: str, start: int, left: float, right: float) -> Line:
+        # A list's marker may have a font of its own.
+        first = start + text.find(" ", 0, _LONGEST_MARKER) + 1
+        raw.FPDFText_GetMatrix(self._handle, first, self._matrix)
+        size = raw.FPDFText_GetFontSize(self._handle, first) * abs(self._matrix.d)
+        font, bold = self._font(first), 0
+        if _is_bold(font):
+            ends_bold = _is_bold(self._font(start + len(text) - 1))
+            bold = len(text) if ends_bold else self._bold_end(text, start, first)
+        if not text.isascii():  # pair the halves of rare characters
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return Line(text, self._number, left, right, base, size, font, bold)
+        return Line(text, self._number, left, right, self._matrix.f, size, font, bold)
 
     def _bold_end(self, text: str, start: int, first: int) -> int:
-        ends = [word.end() for word in re.finditer(r"\S+", text) if start + word.end() > first]
-        plain = bisect_left(ends, True, key=lambda n: not self._is_bold(self._font(start + n - 1)))
+        ends = [word.end() for word in _WORD.finditer(text, first - start)]
+        plain = bisect_left(ends, True, key=lambda end: not _is_bold(self._font(start + end - 1)))
         return ends[plain - 1] if plain else 0
 
     def _right(self, index: int) -> float:
-        raw.FPDFText_GetLooseCharBox(self._handle, index, self._box)
-        return float(self._box.right)
+        raw.FPDFText_GetCharBox(self._handle, index, *self._box)
+        return self._box[1].value
 
     def _font(self, index: int) -> bytes:
         raw.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), None)
         return self._name.value
 
-    def _is_bold(self, font: bytes) -> bool:
-        if font not in self._bold_fonts:
-            self._bold_fonts[font] = _BOLD_FONT.search(font) is not None
-        return self._bold_fonts[font]
+
+@lru_cache
+def _is_bold(font: bytes) -> bool:
+    return _BOLD_FONT.search(font) is not None

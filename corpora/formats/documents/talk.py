@@ -117,7 +117,10 @@ def _is_conversation(lines: Sequence[Line], head: re.Pattern[str]) -> bool:
         not is_named[n] and not is_spoken[n - 1] and lines[n][2][0].isupper() for n in asking
     )
     is_timed = sum(bool(match and match["time"]) for match in matches) > len(names) / 2
-    in_turn = changes >= min(len(regulars) / 5, 10) and len(regulars) >= len(lines) / 12
+    in_turn = (
+        changes >= max(min(len(regulars) / 5, 10), len(set(regulars)))
+        and len(regulars) >= len(lines) / 12
+    )
     return in_turn and (is_timed or stray <= len(asking) / 2)
 
 
