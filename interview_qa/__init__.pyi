@@ -36,6 +36,8 @@ from .integrations.dask import classify_on_cluster as classify_on_cluster
 from .integrations.sklearn import QuestionClassifier as QuestionClassifier
 from .interviews.reading import find_questions as find_questions
 from .interviews.reading import read_corpus as read_corpus
+from .interviews.summary.summarizing import summarize as summarize
+from .interviews.summary.summary import Summary as Summary
 from .labelling.choosing import Chooser as Chooser
 from .labelling.choosing import next_to_label as next_to_label
 from .labelling.duplicates import find_duplicates as find_duplicates

@@ -15,6 +15,7 @@ from interview_qa.cli.outcome import PlainCommand
 from interview_qa.cli.review import review
 from interview_qa.cli.route import route
 from interview_qa.cli.serve import serve
+from interview_qa.cli.summarize import summarize
 from interview_qa.cli.train import train
 
 app = typer.Typer(
@@ -27,6 +28,7 @@ app = typer.Typer(
 )
 _COMMANDS: list[Callable[..., None]] = [
     classify,
+    summarize,
     route,
     train,
     evaluate,
