@@ -20,9 +20,9 @@ import atheris
 import numpy as np
 import pandas as pd
 
-with atheris.instrument_imports(
-    include=["corpora", "interview_qa.interviews", "interview_qa.storage"]
-):
+# Numba cannot compile instrumented code.
+_KERNELS = [f"interview_qa.{name}" for name in ("model", "perceptron", "training", "labelling")]
+with atheris.instrument_imports(include=["corpora", "interview_qa"], exclude=_KERNELS):
     from corpora import formats, source
     from corpora.joining import join
     from corpora.options import ReadOptions

@@ -201,7 +201,8 @@ def _plain_row(item: Any, own: str | None) -> list[Found]:
     if any(keys.asks_anywhere(v) for k, v in item.items() if k != own and not keys.is_aside(k)):
         return []
     title = keys.naming_key(item, any_title=False)
-    return [Found(item[own], Sign.KEY, own, item, [Step(item[title], title)] if title else [])]
+    trail = [Step(item[title], title)] if title and title != own else []
+    return [Found(item[own], Sign.KEY, own, item, trail)]
 
 
 def _note_key(
