@@ -12,7 +12,7 @@ import numpy as np
 
 from corpora.table import Table
 
-_CELLS_HELD = 2_000_000
+_CELLS_HELD = 500_000
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from interview_qa import Categorizer
 from tests.conftest import ROOT
 from tests.routing.test_router import BOTH
 
@@ -162,3 +163,17 @@ def test_results_are_not_appended_to_their_input():
     with Path("in.txt").open("a") as file:
         done = subprocess.run([*COMMAND, "classify", "-i", "in.txt"], stdout=file)
     assert (done.returncode, Path("in.txt").read_text()) == (2, AGE)
+
+
+@pytest.mark.parametrize(("options", "expected"), [([], 7), (["--threads", 2], 2)])
+def test_every_core_is_used_unless_told_otherwise(cli, monkeypatch, options, expected):
+    used, classify_many = [], Categorizer.classify_many
+
+    def watched(self, questions, *, threads, **others):
+        used.append(threads)
+        return classify_many(self, questions, threads=threads, **others)
+
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(7), raising=False)
+    monkeypatch.setattr(Categorizer, "classify_many", watched)
+    cli("classify", *options, input=AGE)
+    assert used == [expected]
