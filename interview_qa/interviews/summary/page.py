@@ -33,6 +33,7 @@ def render(summary: "Summary", title: str) -> str:
     files, counts = _grouped(questions, lambda row: row["source"]), summary.counts
     repeats = _grouped(duplicates, lambda row: row["group"]).values()
     alike = _grouped(sensitive, lambda row: (row["question"], row["asked_by"])).values()
+    transcripts = summary.timelines
     short = short_names([*files, *summary.unread])
     return look.page(
         "interviews/summary/templates/summary.html",
@@ -47,10 +48,10 @@ def render(summary: "Summary", title: str) -> str:
         sensitive=sorted(alike, key=lambda rows: (rows[0]["unsure"], -len(rows))),
         grounds=Counter(row["ground"] for row in sensitive if row["ground"]).most_common(),
         repeats=sorted(repeats, key=lambda rows: (not _within_a_file(rows), -len(rows))),
-        files=files,
+        files=dict(sorted(files.items(), key=lambda file: file[0] not in transcripts)),
         short=short,
         notes=[_shortened(note, short) for note in summary.notes],
-        timeline=_timeline,
+        timeline=lambda source: _timeline(files[source]) if source in transcripts else None,
         within_a_file=_within_a_file,
         wordings=lambda rows: list(_grouped(rows, lambda row: row["question"]).values()),
     )
@@ -81,20 +82,17 @@ def _within_a_file(rows: list[Row]) -> bool:
     return len({row["source"] for row in rows}) < len(rows)
 
 
-def _timeline(rows: list[Row]) -> _Timeline | None:
-    """By time; by order if the transcript has no times; and none for a document."""
+def _timeline(rows: list[Row]) -> _Timeline:
+    """By time, or by order if the transcript has no times."""
     times = [row["seconds"] for row in rows]
     if None not in times:
         last = max(*times, 1)
         step = next((s for s in _TICK_SECONDS if s * _MOST_TICKS >= last), last / _MOST_TICKS)
-        n_steps = math.ceil(last / step)
-        shares = [time / (n_steps * step) for time in times]
-        ticks = [(i / n_steps, _clock(round(i * step))) for i in range(n_steps + 1)]
-    elif any(row["speaker"] for row in rows):
+        shares = [time / last for time in times]
+        ticks = [(at / last, _clock(at)) for at in range(0, int(last) + 1, math.ceil(step))]
+    else:
         shares = [i / max(len(rows) - 1, 1) for i in range(len(rows))]
         ticks = [(0, "first"), (1, "last")]
-    else:
-        return None
     lanes = defaultdict(list)
     for share, row in zip(shares, rows, strict=True):
         for name in row["categories"] or [""]:
