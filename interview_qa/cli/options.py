@@ -28,6 +28,10 @@ def _text(*names: str, metavar: str, help: str) -> object:
     return Option(*names, metavar=metavar, help=help, show_default=False)
 
 
+def _column(noun: str) -> object:
+    return _text(metavar="NAME", help=f"The {noun} column's name, or its position from 1.")
+
+
 def _matching(names: list[str] | None) -> list[str]:
     """Windows' shells leave *.csv to the program. A name that matches nothing stays as it is."""
     return [
@@ -40,7 +44,6 @@ def _matching(names: list[str] | None) -> list[str]:
 _MODEL_HELP = (
     "A built-in name (interview, interview-accurate), a name in classifier_models/, or a path."
 )
-_COLUMN_HELP = "The {} column's name, or its position from 1."
 
 Questions = Annotated[
     list[str] | None, Argument(metavar="QUESTION", help="Each in quotes.", show_default=False)
@@ -75,13 +78,7 @@ Threshold = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
-QuestionColumn = Annotated[str | None, _text(metavar="NAME", help=_COLUMN_HELP.format("question"))]
-CategoryColumn = Annotated[str | None, _text(metavar="NAME", help=_COLUMN_HELP.format("category"))]
-AnswerColumn = Annotated[str | None, _text(metavar="NAME", help=_COLUMN_HELP.format("answer"))]
-Sheet = Annotated[str | None, _text(metavar="NAME", help="The sheet, or the list in a JSON file.")]
-Encoding = Annotated[
-    str | None, _text(metavar="NAME", help="A text file's encoding, such as cp1250.")
-]
+AnswerColumn = Annotated[str | None, _column("answer")]
 Split = Annotated[str | None, _text(metavar="NAME", help="A named corpus's split, such as test.")]
 
 PresetChoice = Annotated[Preset, Option(help="accurate adds a sentence embedding.")]
@@ -116,19 +113,21 @@ Threads = Annotated[
 ]
 
 _READING = {
-    "question_column": QuestionColumn,
+    "question_column": Annotated[str | None, _column("question")],
     "sheet": Annotated[
         list[str] | None,
         _text(metavar="NAME", help="Only this sheet, or list in a JSON file. Repeat it for more."),
     ],
-    "encoding": Encoding,
+    "encoding": Annotated[
+        str | None, _text(metavar="NAME", help="A text file's encoding, such as cp1250.")
+    ],
     "interviewer": Annotated[
         list[str] | None,
         _text(metavar="NAME", help="Who interviews, in a transcript. Repeat it for a panel."),
     ],
 }
 _READING_LABELS = {
-    "category_column": CategoryColumn,
+    "category_column": Annotated[str | None, _column("category")],
     "label_separator": Annotated[
         str | None, _text(metavar="TEXT", help='What stands between labels in a cell, such as ",".')
     ],

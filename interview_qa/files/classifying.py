@@ -154,6 +154,3 @@ def _as_wide(header: list[str], table: Table) -> Table:
 def _write(results: Iterable[Table], target: Path) -> None:
     with replacing(target) as file:
         write_batches(results, file, name_for_format(target))
-
-
-refuse_overwriting = check_output
