@@ -88,7 +88,7 @@ export class Desk {
 
   #targets() {
     const { queue, review } = this;
-    const matching = byId("matching").checked ? queue.rows.filter(queue.passes) : [];
+    const matching = byId("matching").checked ? queue.matching() : [];
     const alike = byId("alike").checked ? review.alike(queue.current) : [];
     return [...new Set([queue.current, ...matching, ...alike])];
   }

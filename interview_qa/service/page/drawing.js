@@ -52,7 +52,7 @@ function drawScopes(review, queue) {
     byId(id).lastElementChild.textContent = text;
   };
   const nAlike = review.alike(queue.current).length - 1;
-  const nMatching = queue.isFiltered ? queue.rows.filter(queue.passes).length : 0;
+  const nMatching = queue.isFiltered ? queue.matching().length : 0;
   offerScope("alike-option", nAlike, `Also its ${counted(nAlike, "near-duplicate")}`);
   offerScope("matching-option", nMatching, `All ${number(nMatching)} that match`);
 }

@@ -8,6 +8,7 @@ export class Queue {
   rows = [];
   position = 0;
   #isBegun = false;
+  #passes;
 
   constructor(review) {
     this.review = review;
@@ -35,23 +36,32 @@ export class Queue {
       reviewed: (row) => row.decided,
       "left out": (row) => review.label(row)?.length === 0,
     }[state];
-    this.passes = (row) =>
+    const hasWords = review.rows.map(({ text }) => words.every((word) => text.includes(word)));
+    this.#passes = (row) =>
+      hasWords[row.id] &&
       isInState(row) &&
       (!category || shown(row).includes(category)) &&
-      (!disputed || review.isDisputed(row)) &&
-      words.every((word) => row.text.includes(word));
+      (!disputed || review.isDisputed(row));
     this.isFiltered = Boolean(words.length || category || state || disputed);
     this.#isBegun = false;
     this.reorder();
   }
 
+  // The rows that pass the filters now, in the file's order.
+  matching() {
+    return this.review.rows.filter(this.#passes);
+  }
+
   // Follow the model's latest order. Once work has begun, only from the next page on.
   reorder({ keepFirst = false } = {}) {
     const { rows, opinions } = this.review;
-    const kept = new Set(this.rows.slice(0, this.#isBegun ? this.pageStart + PAGE : Number(keepFirst)));
-    const ordered = opinions.order?.map((id) => rows[id]) ?? rows;
-    const rest = ordered.filter((row) => this.passes(row) && !kept.has(row));
-    this.rows = [...kept, ...rest.filter((row) => !row.decided), ...rest.filter((row) => row.decided)];
+    const open = this.rows.slice(0, this.#isBegun ? this.pageStart + PAGE : Number(keepFirst));
+    const done = [];
+    // Looking at many rows is several times quicker in the file's order than in the model's.
+    const lists = rows.map((row) => this.#passes(row) && (row.decided ? done : open));
+    for (const { id } of open) lists[id] = false;
+    for (const id of opinions.order ?? rows.keys()) if (lists[id]) lists[id].push(rows[id]);
+    this.rows = open.concat(done);
     if (!this.#isBegun) this.position = 0;
   }
 

@@ -13,6 +13,7 @@ export class Review {
   nDecided = 0;
   history = [];
   #guesses = [];
+  #groups;
 
   // `onChange` hears of each change, as pairs of a row's id and its decision.
   constructor(files, model, onChange) {
@@ -40,8 +41,7 @@ export class Review {
 
   // The row and its near-duplicates.
   alike(row) {
-    const groups = this.opinions.duplicates;
-    return groups ? this.rows.filter(({ id }) => groups[id] === groups[row.id]) : [row];
+    return this.#groups?.get(this.opinions.duplicates?.[row.id]) ?? [row];
   }
 
   decisions() {
@@ -74,6 +74,7 @@ export class Review {
 
   hear(opinions) {
     this.opinions = opinions;
+    this.#groups ??= opinions.duplicates && Map.groupBy(this.rows, ({ id }) => opinions.duplicates[id]);
     this.#spell();
   }
 
