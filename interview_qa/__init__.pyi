@@ -29,6 +29,7 @@ from .evaluation.views import LearningCurve as LearningCurve
 from .evaluation.views import TrainTest as TrainTest
 from .files.account import Account as Account
 from .files.classifying import classify_file as classify_file
+from .files.deduplicating import deduplicate_file as deduplicate_file
 from .files.learning import train_from_files as train_from_files
 from .files.routing import route_file as route_file
 from .integrations.dask import classify_dask as classify_dask
