@@ -14,8 +14,8 @@ from featurizers.engine.kernels import Floats, Ints
 from interview_qa.labelling.by_words import Matches
 from interview_qa.labelling.contrasts import differ, own_topics
 from interview_qa.labelling.meaning import meanings
-from interview_qa.labelling.neighbours import nearest, neighbours
-from interview_qa.labelling.wording import Wording, words_for
+from interview_qa.labelling.neighbours import nearest, neighbours, unit
+from interview_qa.labelling.wording import Wording, without, words_for
 
 # A question put to a bank mostly has a match there. A question in a bank mostly has none.
 _FARTHEST, _FARTHEST_WITHIN = 0.35, 0.22
@@ -23,6 +23,7 @@ _FARTHEST, _FARTHEST_WITHIN = 0.35, 0.22
 _IF_EDITED, _IF_REFRAMED, _IF_RECAST = 0.22, 0.36, 0.4
 _CROWD_RANK, _OF_THE_CROWD, _CLOSE_IN_ANY_CROWD = 5, 0.5, 0.15
 _USUAL_CHANGE, _FOR_THE_CHANGE = 0.45, 0.35  # the cosine of the changed words, and its weight
+_SUBJECT_SHARE, _WITHOUT_THE_SUBJECT = 1 / 3, 0.5
 _NEIGHBOURS = 8
 _LONGEST_READ = 400  # characters; the encoder sees only the start of a longer text
 
@@ -40,11 +41,13 @@ class MeaningIndex:
     ) -> None:
         self._questions, self._wordings, self._frequencies = questions, wordings, frequencies
         self._encoder, self._language = encoder, language
-        self._vectors = meanings(questions, encoder)
+        least = max(len(questions) * _SUBJECT_SHARE, _CROWD_RANK)
+        self._subject = frozenset(topic for topic, n in frequencies.items() if n >= least)
+        self._vectors = self._embed(questions)
 
     def matches(self, question: str, asked: Wording) -> Matches:
         """The stored questions that ask the same."""
-        rows, cosines = nearest(meanings([question], self._encoder), self._vectors, _NEIGHBOURS)
+        rows, cosines = nearest(self._embed([question]), self._vectors, _NEIGHBOURS)
         return self._confirmed(question, asked, rows[0], cosines[0], _FARTHEST)
 
     def matches_of_each(self) -> Iterator[Matches]:
@@ -54,6 +57,14 @@ class MeaningIndex:
             others = rows != row
             question, asked = self._questions[row], self._wordings[row]
             yield self._confirmed(question, asked, rows[others], cosines[others], _FARTHEST_WITHIN)
+
+    def _embed(self, questions: Sequence[str]) -> Floats:
+        """A subject that much of the bank names would drown the rest, so it is toned down."""
+        vectors = meanings(questions, self._encoder)
+        if not self._subject or self._language != "en":
+            return vectors
+        rest = [without(self._subject, question) for question in questions]
+        return unit(vectors + _WITHOUT_THE_SUBJECT * meanings(rest, self._encoder))
 
     def _confirmed(
         self, question: str, asked: Wording, rows: Ints, cosines: Floats, farthest: float
@@ -74,6 +85,7 @@ class MeaningIndex:
         if (
             distance > self._allowance(asked, stored, len(mine), len(theirs))
             or not (self._is_legible(question) and self._is_legible(other))
+            or (mine & self._subject and theirs & self._subject)
             or differ(asked, stored)
         ):
             return False

@@ -38,8 +38,10 @@ class WordIndex:
 
     def matches(self, asked: Wording) -> Matches:
         """The stored questions that ask the same."""
+        # However many others have its topics, the question itself is always proposed.
+        itself = [self._rows[asked]] if asked.topics and asked in self._rows else []
         longer = self._shortened.get(_key(asked.topics), [])[:_MOST_PROPOSED]
-        return self._confirmed(asked, chain(self._no_longer(asked), longer))
+        return self._confirmed(asked, {*itself, *self._no_longer(asked), *longer})
 
     def matches_of(self, row: int) -> Matches:
         """As `matches` for a stored question. A longer match will find this one in its turn."""
@@ -76,6 +78,10 @@ class WordIndex:
             for (one, first), (other, second) in combinations(light[:_MOST_PAIRED], 2)
             if one + other < most
         ]
+
+    @cached_property
+    def _rows(self) -> dict[Wording, int]:
+        return {wording: row for row, wording in enumerate(self._wordings)}
 
     @cached_property
     def _shortened(self) -> dict[int, list[int]]:

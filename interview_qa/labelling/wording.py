@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from featurizers.grammar import grammar_of
 from featurizers.text import MAX_QUESTION_LENGTH, normalise
@@ -75,6 +75,15 @@ class Wording:
 def words_for(topics: frozenset[str], question: str) -> str:
     """The question's words that these topics came from."""
     return " ".join(word for word in _read(question)[0] if stem(word) in topics)
+
+
+def without(topics: frozenset[str], question: str) -> str:
+    """The question with "it" in place of these topics."""
+    chunks = []
+    for chunk in question[:MAX_QUESTION_LENGTH].split():
+        stems = {stem(word) for word in _read(chunk)[0] if word[0].isalnum()}
+        chunks.append("it" if stems and stems <= topics else chunk)
+    return " ".join(chunk for chunk, _ in groupby(chunks))
 
 
 @lru_cache(maxsize=2**16)

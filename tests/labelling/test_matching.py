@@ -1,3 +1,4 @@
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -106,3 +107,16 @@ def test_differing_is_mutual_and_nothing_differs_from_itself(first, second):
     one, other = Wording.of(first), Wording.of(second)
     assert differ(one, other) == differ(other, one)
     assert not differ(one, one)
+
+
+def test_one_of_a_banks_subjects_is_not_another(encoder):
+    verbs = ["freeze", "cancel", "replace", "rename", "share", "protect"]
+    stored = [f"How do I {verb} my {thing}?" for verb in verbs for thing in ("card", "account")]
+    assert Matcher(stored[1:], encoder, "en").matches(stored[0]) == {}
+
+
+def test_a_stored_question_is_found_among_many_with_its_topics():
+    forms = product(["Why", "When", "Where", "How"], ["do", "did"], ["you", "I"], ["", "not"])
+    stored = [" ".join([*form, "travel?"]) for form in forms]
+    matcher = Matcher(stored, None, "en")
+    assert [list(matcher.matches(question)) for question in stored] == [[row] for row in range(32)]
