@@ -20,9 +20,11 @@ import atheris
 import numpy as np
 import pandas as pd
 
-# Numba cannot compile instrumented code.
-_KERNELS = [f"interview_qa.{name}" for name in ("model", "perceptron", "training", "labelling")]
-with atheris.instrument_imports(include=["corpora", "interview_qa"], exclude=_KERNELS):
+# Numba cannot compile instrumented code, so the kernels' modules are imported first.
+import interview_qa.model.decision
+import interview_qa.perceptron.learning  # noqa: F401
+
+with atheris.instrument_imports(include=["corpora", "interview_qa"]):
     from corpora import formats, source
     from corpora.joining import join
     from corpora.options import ReadOptions

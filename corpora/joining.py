@@ -59,8 +59,7 @@ class Alignment:
     def fit(self, table: Table) -> Table:
         """One of the tables, with the columns and types of all."""
         size, own = len(table.rows), {key: i for i, key in enumerate(_keys(table))}
-        origins = [pa.scalar(getattr(table, name), pa.string()) for name in self._origins]
-        columns = [pa.repeat(origin, size) for origin in origins]
+        columns = [pa.repeat(_as_scalar(getattr(table, name)), size) for name in self._origins]
         for key, kinds in self._types.items():
             if len(kinds) == 1 and None not in kinds:
                 columns.append(table.columns[own[key]] if key in own else pa.nulls(size, *kinds))
@@ -86,6 +85,11 @@ def origin_columns(places: Iterable[tuple[str, str | None]]) -> list[str]:
     several_files = len({source for source, _ in distinct}) > 1
     several_sheets = len(distinct) > 1 and any(sheet for _, sheet in distinct)
     return ["source"] * several_files + ["sheet"] * several_sheets
+
+
+def _as_scalar(name: str | None) -> pa.Scalar:
+    """A file's name need not be Unicode."""
+    return pa.scalar(name and name.encode(errors="replace").decode(), pa.string())
 
 
 def _keys(table: Table) -> list[_Key]:

@@ -1,6 +1,5 @@
 """A file's or standard input's bytes and text, whole or a piece at a time."""
 
-import codecs
 import gzip
 import io
 import tempfile
@@ -12,6 +11,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import IO
 
+from corpora.decoding import Decoder, encoding_of
 from corpora.errors import CorpusError
 from corpora.options import ReadOptions
 
@@ -78,9 +78,11 @@ class Source:
         for piece, following in pairwise(chain(filter(None, self._pieces), [b""])):
             # ASCII reads the same in every encoding, so the choice waits for something else.
             if decoder is None and (self.encoding or not piece.isascii() or b"\0" in piece):
-                self.encoding = self.encoding or _detect(piece + following)
-                decoder = _decoder(self.encoding)
-            text = _decode(decoder, piece, lines, not following) if decoder else piece.decode()
+                self.encoding = self.encoding or encoding_of(piece + following)
+                decoder = Decoder(self.encoding)
+            text = (
+                decoder.decode(piece, lines, is_last=not following) if decoder else piece.decode()
+            )
             text = text if unfinished else text.removeprefix("\ufeff")
             lines += text.count("\n") or text.count("\r")
             self.options.check_cells(lines * _CELLS_A_LINE)
@@ -142,43 +144,3 @@ def _gunzip(packed: _Packed) -> Iterator[bytes]:
                 yield piece
         except (OSError, EOFError, zlib.error) as error:
             raise CorpusError(f"its gzip data is damaged ({error}).") from error
-
-
-def _detect(data: bytes) -> str:
-    # One stray byte must not turn the rest of a UTF-8 file into another alphabet.
-    text = data.decode(errors="replace")
-    strays, others = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
-    if strays <= others / 2 and text.count("\0") <= len(text) / 4:
-        return "utf-8"
-
-    import chardet
-
-    era = chardet.EncodingEra  # with DOS's code pages on offer, "résumé" is misread
-    eras = era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC
-    if found := chardet.detect(data, encoding_era=eras, prefer_superset=True, max_bytes=len(data))[
-        "encoding"
-    ]:
-        return found
-    raise CorpusError("it is not text in a known encoding. If it is text, set `encoding`.")
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "".encode(encoding)  # refuses codecs that are not for text, such as zlib
-        return codecs.getincrementaldecoder(encoding)()
-    except (LookupError, ValueError) as error:
-        raise CorpusError(f"the `encoding` {encoding!r} is not known.") from error
-
-
-def _decode(decoder: codecs.IncrementalDecoder, piece: bytes, lines: int, is_last: bool) -> str:
-    try:
-        text = decoder.decode(piece, is_last)
-        text.encode()  # refuses the half characters that some codecs let by
-    except UnicodeDecodeError as error:
-        line = lines + len((error.object[: error.start] + b".").splitlines())
-        raise CorpusError(
-            f"line {line} is not {error.encoding} text. Mend it, or set `encoding`."
-        ) from error
-    except ValueError as error:
-        raise CorpusError(f"it is not text in that `encoding`: {error}.") from error
-    return text

@@ -53,7 +53,8 @@ def _asks(module: str) -> Test:
 
 def _is_word(source: Source) -> bool:
     if source.head.startswith(b"PK\x03\x04"):
-        return b"word/document" in source.head and b"xl/workbook" not in source.head
+        is_word = b"word/document" in source.head or source.suffix == ".docx"
+        return is_word and b"xl/workbook" not in source.head
     return source.suffix == ".docx" and source.head.startswith(b"\xd0\xcf\x11\xe0")  # locked
 
 

@@ -48,13 +48,13 @@ def read_delimited(texts: Iterable[str], delimiter: str, options: ReadOptions) -
     options.check_cells(_BLOCK * max(len(cells) for _, cells in sample))
     table, skipped = heading_of(sample, options)
     header = unguard(pa.array(table.header, pa.large_string())).to_pylist()
-    if not skipped:  # without a header, the commonest width is the right one
+    if not table.layout.header_row:  # without a header, the commonest width is the right one
         widths = Counter(len(cells) for _, cells in sample)
         header = header[: max(widths, key=lambda width: (widths[width], width))]
     if skipped == len(sample):
         return
     question = next(iter(QUESTION.matches(header, options.question_column)), 0)
-    kept = [i for i, name in enumerate(header) if skipped and name.strip()]
+    kept = [i for i, name in enumerate(header) if table.layout.header_row and name.strip()]
     first_line = sample[skipped][0]
     records = Records(_from_line(pieces, first_line), delimiter, first_line)
     batches = _batches(records, len(header), question, options)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from corpora.cells import cell_text
-from corpora.meaning.header import SAMPLE_ROWS, find_header
+from corpora.meaning.header import SAMPLE_ROWS, count_titles, find_header
 from corpora.meaning.roles import unnamed
 from corpora.options import ReadOptions
 from corpora.table import Layout, Table
@@ -22,9 +22,11 @@ def heading_of(grid: Grid, options: ReadOptions) -> tuple[Table, int]:
     """A table with only the grid's header and title, and the number of rows that those take."""
     sample = [list(map(cell_text, row)) for _, row in grid[:SAMPLE_ROWS]]
     number = find_header(sample, options)
+    n_titles = count_titles(sample) if number is None else number
+    titles = [(f"row {grid[n][0]}", " ".join(sample[n]).strip()) for n in range(n_titles)]
     if number is None:
-        return Table(list(map(unnamed, range(max(map(len, sample))))), [], []), 0
-    titles = [(f"row {grid[n][0]}", " ".join(sample[n]).strip()) for n in range(number)]
+        names = list(map(unnamed, range(max(map(len, sample)))))
+        return Table(names, [], [], passed_over=titles), n_titles
     layout = Layout(header_row=grid[number][0])
     return Table(sample[number], [], [], layout=layout, passed_over=titles), number + 1
 
@@ -38,7 +40,8 @@ def table_of_grid(grid: Grid, options: ReadOptions) -> Table:
     options.check_cells(len(body) * width)
     header = table.header + [""] * (width - len(table.header))
     columns = [[row[i] if i < len(row) else None for _, row in body] for i in range(width)]
-    kept = [i for i in range(width) if (skipped and header[i].strip()) or _has_content(columns[i])]
+    named = [bool(table.layout.header_row and name.strip()) for name in header]
+    kept = [i for i in range(width) if named[i] or _has_content(columns[i])]
     return replace(
         table,
         header=[header[i] for i in kept],

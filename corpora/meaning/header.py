@@ -63,6 +63,14 @@ def find_header(sample: Rows, options: ReadOptions) -> int | None:
     return number if stands_out and not (recurs or counts) else None
 
 
+def count_titles(sample: Rows) -> int:
+    """Without a header: how many lone cells that ask nothing stand above rows of questions."""
+    count = next((n for n, row in enumerate(sample) if filled(row) > 1 or any(map(asks, row))), 0)
+    rows = sample[count:]
+    are_full = sum(filled(row) > 1 for row in rows) > 0.8 * len(rows)
+    return count if are_full and any(share(asks, cells) > 0.8 for cells in columns_of(rows)) else 0
+
+
 def columns_of(rows: Rows) -> list[Sequence[str]]:
     """The cells by column, with short rows padded."""
     return list(zip_longest(*rows, fillvalue=""))

@@ -160,7 +160,7 @@ def _with_trails(table: Table, rows: list[Found]) -> Table:
     fields = {trail[0].field for trail in trails if trail}
     if not fields:
         return table
-    if len(fields) == 1 and None not in fields:
+    if len(fields) == 1 and fields <= set(header):
         category = header.index(fields.pop() or "")
         guess = f"categories in {header[category]!r}"
     else:

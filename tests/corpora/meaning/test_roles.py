@@ -75,6 +75,12 @@ def test_a_first_row_like_the_others_is_not_a_header(rows):
     assert pairs("a.csv", "\n".join(map(",".join, rows))) == rows
 
 
+def test_a_title_above_rows_without_a_header_is_passed_over():
+    found = table("a.tsv", "Our cards\nWhy us?\ta\nHow so?\ta\n")
+    assert found.questions().tolist() == ["Why us?", "How so?"]
+    assert found.passed_over == [("row 1", "Our cards")]
+
+
 def test_a_list_of_people_has_no_questions():
     with pytest.raises(CorpusError, match="no question column among 'Full name', 'Age'"):
         questions("a.csv", "Full name,Age\nSpeaker One,30\nSpeaker Two,40")
