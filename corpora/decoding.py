@@ -20,7 +20,7 @@ def encoding_of(data: bytes) -> str:
 
     if b"\0" not in data:  # many lines of plain ASCII would outvote the few that tell
         lines = data.splitlines(keepends=True)
-        plain = b"".join(filter(bytes.isascii, lines))[:_PLAIN_CONTEXT]
+        plain = b"".join(line for line in lines if line.isascii())[:_PLAIN_CONTEXT]
         data = plain + b"\n" + b"".join(line for line in lines if not line.isascii())
     era = chardet.EncodingEra
     eras = era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC

@@ -66,7 +66,7 @@ class Alignment:
             else:
                 columns.append(table.named_cells(own[key]) if key in own else [None] * size)
         names = list(self._names.values())
-        positions = {key: i for i, key in enumerate(self._names, start=len(origins))}
+        positions = {key: i for i, key in enumerate(self._names, start=len(self._origins))}
         categories = [i for key, i in positions.items() if key is CATEGORY or key in self._doubtful]
         category_column = None if categories else table.options.category_column
         return replace(

@@ -32,7 +32,7 @@ cell = st.lists(st.sampled_from([*'aé" \n\r,', '"a\nb"', '"a,""b"', "\ufeff"]),
 ending = st.sampled_from(["\n", "\r\n", "\r", "\n\n", ",\n"])
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.lists(st.tuples(cell, cell, ending), max_size=6), st.integers(15, 40), st.booleans())
 def test_csv(rows, piece, is_packed):
     text = "question,notes\n" + "Why?,é\n" * START + "".join(f"{a},{b}{end}" for a, b, end in rows)

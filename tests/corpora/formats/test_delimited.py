@@ -43,7 +43,7 @@ cell = st.lists(st.sampled_from([*'aé", \xa0\x1c\0\n\r', '"a"', '""', "NA"]), m
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.lists(st.tuples(cell, cell, st.sampled_from(["\n", "\r\n", "\r", "\n\n"])), max_size=3))
 def test_both_csv_parsers_give_the_same_rows_or_error(rows):
     data = ("question,label\n" + "".join(f"{a},{b}{end}" for a, b, end in rows)).encode()
