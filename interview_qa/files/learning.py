@@ -7,17 +7,19 @@ from dataclasses import fields
 from typing import Any
 
 from corpora.datasets.named import INTERVIEW, OFF_TOPIC
-from corpora.labels import first_few
+from corpora.labels import first_few, label_key
 from corpora.options import ReadOptions
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import DataWarning, InputError
 from interview_qa.files.descriptions import read_descriptions
 from interview_qa.files.merging import Merged, Watcher, merge_corpora, note_conflicts
 from interview_qa.interviews.reading import read_tables
+from interview_qa.routing.guidance import GUIDANCE
 from interview_qa.storage.container import Location
 
 Sources = Location | Sequence[Location]
 
+_BUILT_IN = frozenset(map(label_key, GUIDANCE))
 _LEARNT_NOTHING = 0.5  # held-out recall
 _TEACHING_SHARE = 0.7  # of the work of distilling
 
@@ -100,28 +102,28 @@ def built_in_off_topic(sources: Sequence[Location], corpus: Merged) -> list[str]
     if INTERVIEW not in sources:
         return []
     (table,) = read_tables([INTERVIEW], ReadOptions(split=OFF_TOPIC))
-    examples, built_in = table.questions().tolist(), Categorizer.load()
+    examples = table.questions().tolist()
     labels = {name for own in set(corpus.labels()) for name in own or ()}
-    if all(map(built_in.find_category, labels)):
+    if labels <= _BUILT_IN:
         return examples
     with warnings.catch_warnings(action="ignore"):  # the real training gives the same ones
         model = Categorizer.train(corpus.questions, corpus.categories).with_threshold(0.45)
     return [
         guess.question
         for guess in model.predictions(examples)
-        if guess.abstain_reason or built_in.find_category(guess.category)
+        if guess.abstain_reason or label_key(guess.category or "") in _BUILT_IN
     ]
 
 
 def _note_overlap(categorizer: Categorizer, corpus: Merged) -> None:
     """Hundreds of built-in rows outvote a few of the user's that say the same."""
-    built_in, record, lost = Categorizer.load(), categorizer.record, []
+    record, lost = categorizer.record, []
     counts = zip(record.held_out_correct, record.held_out_support, strict=True)
     labels = corpus.labels()
     for name, (correct, held) in zip(categorizer.categories, counts, strict=True):
-        if not built_in.find_category(name) and correct < _LEARNT_NOTHING * held:
+        if label_key(name) not in _BUILT_IN and correct < _LEARNT_NOTHING * held:
             own = [any(categorizer.find_category(n) == name for n in row or ()) for row in labels]
-            rivals = built_in.classify_many(corpus.questions[own])["predicted_category"]
+            rivals = Categorizer.load().classify_many(corpus.questions[own])["predicted_category"]
             lost.append(f"{name} ({correct} of {held} found; it reads as {rivals.mode()[0]})")
     if lost:
         warnings.warn(

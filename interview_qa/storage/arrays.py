@@ -24,21 +24,22 @@ def inflate(arrays: Arrays, name: str) -> bytes:
 def packed_rows(name: str, matrix: SparseRows) -> dict[str, Any]:
     kind = _index_type(matrix.n_columns)
     return {
-        f"{name}.sizes": np.diff(matrix.bounds).astype(kind),
-        f"{name}.columns": matrix.columns.astype(kind),
+        f"{name}.sizes": deflate(np.diff(matrix.bounds).astype(kind).tobytes()),
+        f"{name}.columns": deflate(matrix.columns.astype(kind).tobytes()),
         f"{name}.values": matrix.values.astype(np.float16),
     }
 
 
 def unpacked_rows(arrays: Arrays, name: str, n_rows: int, n_columns: int) -> SparseRows:
     kind = _index_type(n_columns)
-    sizes = checked(arrays, f"{name}.sizes", kind, n_rows)
+    sizes = np.frombuffer(inflate(arrays, f"{name}.sizes"), kind)
     bounds = np.append(0, np.cumsum(sizes, dtype=np.int64))
-    columns = checked(arrays, f"{name}.columns", kind, bounds[-1])
+    columns = np.frombuffer(inflate(arrays, f"{name}.columns"), kind)
+    require(len(sizes) == n_rows and len(columns) == bounds[-1], f"{name} has the wrong shape")
     values = checked(arrays, f"{name}.values", np.float16, bounds[-1])
     require(columns.max(initial=0) < n_columns, f"{name} has a column too many")
     return SparseRows(bounds, columns.astype(np.int32), values.astype(np.float32), n_columns)
 
 
-def _index_type(n_columns: int) -> type[np.unsignedinteger]:
-    return np.uint8 if n_columns < 256 else np.uint16
+def _index_type(n_columns: int) -> str:
+    return "u1" if n_columns < 256 else "<u2"

@@ -20,7 +20,7 @@ _ROUNDS = 10
 _TEMPERATURE = 0.04
 _ANCHOR = 0.3  # how much of its place a category owes to where it started
 _SHARE_OF_WORDS = 0.3  # beside the embedding
-_SUREST = 0.7  # the share of each category's guesses that is worth learning from
+_SUREST = 0.85  # the share of each category's guesses that is worth learning from
 
 
 class Guesser:

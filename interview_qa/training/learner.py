@@ -18,8 +18,8 @@ from interview_qa.training.recipe import Recipe, further_texts
 from interview_qa.training.training_set import LabelledRows, Targets, flags_of, members_of
 
 _SCARCE = 50  # rows a category
-# Guessed rows make a category up to this many, and each labelled row stands in for ten.
-_ENOUGH_GUESSED, _WORTH_OF_A_LABEL = 100, 10
+# Guessed rows make a category up to this many, and each labelled row stands in for some.
+_ENOUGH_GUESSED, _WORTH_OF_A_LABEL = 150, 15
 _NEAR = 3.0  # a score's distance from winning
 _EMBEDDING_SHARE = 0.7  # of the work, usually
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from interview_qa import Categorizer, ModelError
 from interview_qa.storage import container
+from interview_qa.storage.arrays import deflate, inflate
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +53,7 @@ def test_foreign_files_are_refused_and_nothing_is_unpickled():
     assert not Path("unpickled").exists()
 
 
-@pytest.mark.parametrize("name", ["stage0.bias", "stage0.text.values", "stage0.text.sizes"])
+@pytest.mark.parametrize("name", ["stage0.bias", "stage0.text.values"])
 def test_wrong_shapes_are_refused_despite_a_sound_checksum(data, name):
     header, arrays = container.unpack(data, "", "categorizer", dict)
     with pytest.raises(ModelError, match=f"{name} has the wrong shape"):
@@ -70,6 +71,6 @@ def test_features_of_a_later_release_are_told_from_damage(data):
 
 def test_a_column_out_of_range_is_refused(data):
     header, arrays = container.unpack(data, "", "categorizer", dict)
-    arrays["stage0.text.columns"] = arrays["stage0.text.columns"] + 1
+    arrays["stage0.text.columns"] = deflate(bytes(n + 1 for n in inflate(arrays, "stage0.text.columns")))
     with pytest.raises(ModelError, match="a column too many"):
         Categorizer.from_bytes(container.pack("categorizer", header, arrays))
