@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,14 @@ import pyarrow as pa
 from corpora.cells import cell_text
 from corpora.columns import CATEGORY, QUESTION, Role, distinct_names
 from corpora.errors import CorpusError, naming
-from corpora.labels import unify_spellings
-from corpora.meaning.labelling import Labels, labels_in, note_disowned, refuse_joined, verdicts_in
+from corpora.meaning.labelling import (
+    Labels,
+    labels_of,
+    unified,
+    verdicts_in,
+    with_names,
+    without_disowned,
+)
 from corpora.options import ReadOptions
 
 # An Arrow array; or a list where the cells have their own types, as in a sheet or JSON.
@@ -103,43 +108,25 @@ class Table:
         with naming(self.source):
             cells = values_of(self.columns[position])
         names = self.layout.label_names.get(self.header[position])
-        if names is None:
-            return cells
-        by_number = {-1: None} | dict(enumerate(names))
-        return [
-            [by_number.get(n, n) for n in cell]
-            if isinstance(cell, list)
-            else by_number.get(cell, cell)
-            for cell in cells
-        ]
+        return cells if names is None else with_names(cells, names)
 
     def to_corpus(self) -> pd.DataFrame:
         """Question, category and the other columns. All are text, but for lists of labels."""
         question, category = self.question_position(), self.category_position()
         labels = [""] * len(self.rows) if category is None else self.categories().tolist()
-        corpus = {"question": self.questions().array, "category": _unified(labels)}
+        corpus = {"question": self.questions().array, "category": pd.Series(unified(labels))}
         others = [i for i in range(len(self.header)) if i not in (question, category)]
         names = distinct_names([self.header[i] for i in others], list(corpus))
         return pd.DataFrame(corpus | dict(zip(names, map(self._texts, others), strict=True)))
 
     def _labels(self) -> list[Labels]:
-        separator = self.options.label_separator
         cells = self.named_cells(self._require(CATEGORY, self.options.category_column))
-        disowned: dict[str, list[int]] = {}
-        for position, verdicts in enumerate(map(verdicts_in, self.header)):
-            said = self._texts(position).tolist() if verdicts else []
-            for n in [
-                n for n, cell in enumerate(said) if cell in verdicts and cells[n] is not None
-            ]:
-                disowned.setdefault(verdicts[said[n]], []).append(self.rows[n])
-                cells[n] = None
-        note_disowned(self.source, disowned)
+        for position, name in enumerate(self.header):
+            if verdicts := verdicts_in(name):
+                reasons = [verdicts.get(cell) for cell in self._texts(position).tolist()]
+                cells = without_disowned(cells, reasons, self.rows, self.source)
         with naming(self.source):
-            texts = dict.fromkeys(cell for cell in cells if isinstance(cell, str))
-            known = {text: labels_in(text, separator) for text in texts}
-            if separator is None:
-                refuse_joined(text for text in texts if known[text] == [text])
-            return [known[c] if isinstance(c, str) else labels_in(c, separator) for c in cells]
+            return labels_of(cells, self.options.label_separator)
 
     def _series(self, texts: Any) -> "pd.Series[str]":
         return pd.Series(texts, np.asarray(self.rows, np.int64))
@@ -158,14 +145,6 @@ class Table:
             with naming(self.source):
                 raise role.missing(self.header)
         return position
-
-
-def _unified(labels: list[Any]) -> Any:
-    if all(isinstance(label, str) for label in labels):
-        return unify_spellings(labels)
-    spelt = iter(unify_spellings([label for found in labels for label in found or ()]))
-    lists = [found and list(dict.fromkeys(islice(spelt, len(found)))) for found in labels]
-    return pd.Series(lists, dtype=object)
 
 
 def _require_text(name: str, column: Column) -> None:

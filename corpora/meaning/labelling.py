@@ -6,11 +6,12 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from corpora.cells import cell_text
 from corpora.errors import CorpusError, CorpusWarning
-from corpora.labels import first_few, label_key
+from corpora.labels import first_few, label_key, unify_spellings
 from corpora.options import NO_SEPARATOR
 
 Labels = list[str] | None  # None where a row is unlabelled
@@ -35,15 +36,45 @@ def verdicts_in(name: str) -> dict[str, str]:
     return next((found for pattern, found in _DISOWNED.items() if pattern.fullmatch(name)), {})
 
 
-def note_disowned(source: str, reasons: dict[str, list[int]]) -> None:
-    """Say how many rows' labels were not taken, and why."""
-    for reason, rows in reasons.items():
-        counted = f"{len(rows):,} label{'s' * (len(rows) > 1)}"
-        message = f"{source}: left out {counted}, {reason}: {first_few(rows, 'row')}."
+def without_disowned(
+    cells: list[Any], reasons: list[str | None], rows: Sequence[int], source: str
+) -> list[Any]:
+    """The cells, emptied where there is a reason not to learn them. A warning counts those."""
+    disowned: dict[str, list[int]] = {}
+    for cell, reason, row in zip(cells, reasons, rows, strict=True):
+        if reason and cell not in (None, ""):
+            disowned.setdefault(reason, []).append(row)
+    for reason, found in disowned.items():
+        counted = f"{len(found):,} label{'s' * (len(found) > 1)}"
+        message = f"{source}: left out {counted}, {reason}: {first_few(found, 'row')}."
         warnings.warn(message, CorpusWarning, stacklevel=4)
+    return [None if reason else cell for cell, reason in zip(cells, reasons, strict=True)]
 
 
-def labels_in(cell: Any, separator: str | None) -> Labels:
+def with_names(cells: list[Any], names: Sequence[str]) -> list[Any]:
+    """Numbered labels by their names. Among such numbers, -1 is no label."""
+    named = {-1: None} | dict(enumerate(names))
+    return [[named.get(n, n) for n in c] if isinstance(c, list) else named.get(c, c) for c in cells]
+
+
+def labels_of(cells: list[Any], separator: str | None) -> list[Labels]:
+    """Each cell's labels."""
+    texts = dict.fromkeys(cell for cell in cells if isinstance(cell, str))
+    known = {text: _labels_in(text, separator) for text in texts}
+    if separator is None:
+        _refuse_joined(text for text in texts if known[text] == [text])
+    return [known[cell] if isinstance(cell, str) else _labels_in(cell, separator) for cell in cells]
+
+
+def unified(labels: list[Any]) -> list[Any]:
+    """With one spelling for each category, whether the rows have texts or lists."""
+    if all(isinstance(label, str) for label in labels):
+        return unify_spellings(labels)
+    spelt = iter(unify_spellings([label for found in labels for label in found or ()]))
+    return [found and list(dict.fromkeys(islice(spelt, len(found)))) for found in labels]
+
+
+def _labels_in(cell: Any, separator: str | None) -> Labels:
     """A cell's labels, whether it is text, a list, or either of them serialized."""
     if isinstance(cell, str) and (value := _unserialized(cell.strip())) is not None:
         cell = value
@@ -52,7 +83,7 @@ def labels_in(cell: Any, separator: str | None) -> Labels:
     if isinstance(cell, list):
         if any(isinstance(item, list) for item in cell):
             raise _not_labels(cell)
-        found = (label for item in cell for label in labels_in(item, separator) or ())
+        found = (label for item in cell for label in _labels_in(item, separator) or ())
         return list(dict.fromkeys(found))
     text = cell_text(cell)
     if separator and separator != NO_SEPARATOR:
@@ -60,7 +91,7 @@ def labels_in(cell: Any, separator: str | None) -> Labels:
     return [text] if text.strip() else None
 
 
-def refuse_joined(labels: Iterable[str]) -> None:
+def _refuse_joined(labels: Iterable[str]) -> None:
     """Refuse labels such as "a, b" beside "b, a", or beside "a" and "b", as being lists."""
     distinct = {label_key(label): label for label in labels}
     for separator in _USUAL_SEPARATORS:
@@ -78,7 +109,7 @@ def refuse_joined(labels: Iterable[str]) -> None:
 def _labels_in_object(cell: dict[str, Any]) -> Labels:
     for key in ("choices", "name", "label"):  # the first is Label Studio's
         if key in cell:
-            return labels_in(cell[key], None)
+            return _labels_in(cell[key], None)
     scores: Sequence[str] = [cell_text(score) for score in cell.values()]
     if not set(scores) <= {"0", "1", "0.0", "1.0", "true", "false"}:
         raise _not_labels(cell)

@@ -54,7 +54,17 @@ def asks_anywhere(value: Any) -> bool:
     return isinstance(value, list) and any(map(asks_anywhere, value))
 
 
-def names_questions(key: str, node: Object, signs: Mapping[str, Sign]) -> bool:
+def named_keys(node: Object, signs: Mapping[str, Sign], own: str | None) -> list[str]:
+    """Of the keys with possible questions under them, those that say that they hold them."""
+    named = [key for key in signs if key == own or _names_questions(key, node, signs)]
+    plain = [key for key in named if not is_nested(node[key])]
+    if len(named) > 1 and plain:  # such as "question" and "text", of which one is the answer
+        kept = [own] if own in plain else [key for key in plain if signs[key] is Sign.ASKS]
+        return [key for key in named if key not in plain or key in kept] or plain[:1]
+    return named
+
+
+def _names_questions(key: str, node: Object, signs: Mapping[str, Sign]) -> bool:
     """Whether a key says that questions are under it. Among categories, "query" is one more."""
     if not QUESTION.is_name(key):
         return False
@@ -135,6 +145,11 @@ def is_structure(key: str, value: Any, is_alone: bool) -> bool:
     return name_key(key) in _STRUCTURE or (
         is_nested(value) and (QUESTION.is_name(key) or CATEGORY.is_name(key))
     )
+
+
+def is_spoken(node: Object) -> bool:
+    """A chat's replies are not, though they may well ask something."""
+    return not ("content" in node and node.get("role") in ("assistant", "system"))
 
 
 def is_serial(key: str) -> bool:

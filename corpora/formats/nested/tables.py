@@ -9,6 +9,7 @@ from corpora.cells import cell_text, nested_field
 from corpora.columns import CATEGORY, QUESTION, choose, distinct_names, is_position
 from corpora.errors import CorpusError
 from corpora.formats.nested.flat import table_of_lists
+from corpora.formats.nested.found import REPLY, Found
 from corpora.formats.nested.keys import asks_anywhere, is_aside, is_texts
 from corpora.formats.nested.values import (
     MAX_FIELDS,
@@ -18,7 +19,7 @@ from corpora.formats.nested.values import (
     is_nested,
     rows_of_columns,
 )
-from corpora.formats.nested.walk import REPLY, Found, Walk
+from corpora.formats.nested.walk import Walk
 from corpora.meaning.kinds import asks
 from corpora.meaning.roles import names_for
 from corpora.options import ReadOptions
