@@ -3,7 +3,7 @@
 import numpy as np
 
 from featurizers.engine.kernels import Indices, Ints, helper
-from featurizers.engine.keys import SPACE, close, extend
+from featurizers.engine.keys import BASE, SPACE, close
 from featurizers.engine.token_table import (
     END,
     HASH,
@@ -63,18 +63,19 @@ def bracketed(words: list[str]) -> bytes:
 
 
 @helper
-def ngrams(text: bytes, start: int, sizes: Ints, found: Ints, n: int) -> tuple[int, int]:
+def ngrams(text: bytes, start: int, sizes: int, found: Ints, n: int) -> tuple[int, int]:
     """Write (key, start, stop) for each n-gram of the bracketed word at `start`.
 
-    Returns the new count, and where the next word starts.
+    `sizes` is a spec's `ngram_bits`. Returns the new count, and where the next word starts.
     """
     while text[start] != SPACE:
-        for size in sizes:
-            last = after_letters(text, start, size - 1)
-            if text[last] != SPACE:
-                stop = after_letters(text, last, 1)
-                found[n, 0] = close(extend(PREFIXES[CHARS], text, start, stop))
-                found[n, 1], found[n, 2] = start, stop
-                n += 1
+        key, stop, wanted = PREFIXES[CHARS], start, sizes
+        while wanted > 1 and text[stop] != SPACE:
+            key, stop = key * BASE + text[stop], stop + 1
+            if text[stop] & 0xC0 != 0x80:  # a character ends
+                wanted >>= 1
+                if wanted & 1:
+                    found[n, 0], found[n, 1], found[n, 2] = close(key), start, stop
+                    n += 1
         start = after_letters(text, start, 1)
     return n, start + 1

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from featurizers.engine.kernels import Floats, Indices, Ints
-from featurizers.engine.keys import build_table, hashes_of
+from featurizers.engine.sharing import built_once
 from featurizers.templates import TEMPLATE_NAMES, WORD
 from featurizers.weighting import rarity
 
@@ -26,21 +25,14 @@ class FeatureIndex:
         numbers = np.array(list(map(TEMPLATE_NAMES.index, self.sizes)), np.int32)
         return np.repeat(numbers, list(self.sizes.values()))
 
-    @cached_property
+    @built_once
     def rarities(self) -> Floats:
         frequencies, templates = np.append(0, self.frequencies), np.append(WORD, self.templates)
         return rarity(frequencies, templates, self.n_questions)
 
-    @cached_property
-    def tables(self) -> tuple[Ints, Ints]:
-        """From key to row: for words and n-grams; and, apart so as to stay in cache, the rest."""
-        keys, rows = hashes_of(self.names), np.arange(1, len(self.names) + 1)
-        cut = self.sizes.get("word", 0) + self.sizes.get("chars", 0)
-        return build_table(keys[:cut], rows[:cut]), build_table(keys[cut:], rows[cut:])
-
     def rows_of(self, names: Sequence[str]) -> Ints:
         return np.array([self._rows.get(name, 0) for name in names], np.int64)
 
-    @cached_property
+    @built_once
     def _rows(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names, start=1)}

@@ -12,13 +12,16 @@ LEAST_DIGITS = 6  # in a row; a number typed in groups needs one more
 _STOPS = r'\s"<>\u0e00-\u0eff\u3000-\u9fff'
 _PART = rf"[^{_STOPS}@,;:()\[\]]"
 _ADDRESS = rf"(?<!{_PART}){_PART}++(?:@{_PART}+(?<![.?!']))+"
-_LINK_START = r"(?<![\w.+-])(?:[\w.+-]+://|(?i:www)\.|(?:[\w-]++\.)++(?!js/)[a-z]{2,}[/?](?=\w))"
-_LINK = rf"(?a:{_LINK_START})[^{_STOPS}]*[^{_STOPS}.,;:?!)\]']"
+_HOST_AND_PATH = r"(?:[\w-]++\.)++(?!js/)[a-z]{2,}[/?]\w"
+_LINK_START = rf"(?a:(?<![\w.+-])(?=[\w.+-]++://|(?:www|Www|WWW)\.\w|{_HOST_AND_PATH}))"
+LINK_WORDS = ("www", "Www", "WWW", "js")  # all that the pattern names
+_LINK = rf"{_LINK_START}[^{_STOPS}]*[^{_STOPS}.,;:?!)\]']"
 # Groups that hold a digit. Capitals between two of them, as in an IBAN, belong to the number.
 _GROUP, _GAP = r"[A-Za-z]*+\d[A-Za-z\d]*+", r"[./_]|[ -][A-Z]{4}[ -]|[ ()\u2010-\u2015-]{1,3}"
 _IBAN_START = r"[a-z]{2}\d\d [a-z]{4} "
 _NUMBER = rf"\+?(?<![A-Za-z])(?:{_IBAN_START})?{_GROUP}(?:(?:{_GAP}){_GROUP})*"
-_YEAR = r"(?:1\d|20)\d\d"
+_YEAR, _DIGIT = re.compile(r"(?:1\d|20)\d\d"), re.compile(r"\d")
+_INSIDE_A_LINK = re.compile(r"[.:]\S")  # far quicker to rule out than the start of one
 
 
 def with_placeholders(question: str) -> str:
@@ -27,8 +30,10 @@ def with_placeholders(question: str) -> str:
     Years and small numbers stay.
     """
     text = plain = " ".join(normalise(question).split())
-    if "@" in text or "/" in text or "." in text:
-        text = re.sub(_ADDRESS, ADDRESS, re.sub(_LINK, LINK, text))
+    if _has_link(text):
+        text = re.sub(_LINK, LINK, text)
+    if "@" in text:
+        text = re.sub(_ADDRESS, ADDRESS, text)
     if _count_digits(text) >= LEAST_DIGITS:
         text = re.sub(_NUMBER, _number_or_placeholder, text)
     return question if text == plain else text
@@ -36,22 +41,25 @@ def with_placeholders(question: str) -> str:
 
 def suspicion(chunk: str) -> int:
     """A question needs no placeholder unless its chunks' suspicions add up to `LEAST_DIGITS`."""
+    if chunk.isalpha() and chunk.isascii():
+        return 0
     text = normalise(chunk)
-    if "@" in text or (("/" in text or "." in text) and _has_link_start(text)):
+    if "@" in text or _has_link(text):
         return LEAST_DIGITS
     return min(_count_digits(text), LEAST_DIGITS)
 
 
-_has_link_start = re.compile(_LINK_START, re.ASCII).search
+def _has_link(text: str) -> bool:
+    return _INSIDE_A_LINK.search(text) is not None and re.search(_LINK_START, text) is not None
 
 
 def _count_digits(text: str) -> int:
-    return sum(map(str.isdecimal, text))
+    return len(_DIGIT.findall(text))
 
 
 def _number_or_placeholder(found: re.Match[str]) -> str:
     runs = re.findall(r"\d+", found[0])
-    if len(runs) <= 3 and all(re.fullmatch(_YEAR, run) for run in runs):
+    if len(runs) <= 3 and all(map(_YEAR.fullmatch, runs)):
         return found[0]
     is_long = sum(map(len, runs)) > LEAST_DIGITS or max(map(len, runs)) == LEAST_DIGITS
     return NUMBER if is_long else found[0]

@@ -81,9 +81,9 @@ class FeatureSpec:
         return np.array([self.weights.get(name, 0) for name in TEMPLATE_NAMES], np.float32)
 
     @property
-    def ngram_lengths(self) -> Ints:
-        """`ngram_sizes`, for kernels."""
-        return np.array(self.ngram_sizes, np.int64)
+    def ngram_bits(self) -> int:
+        """For kernels: bit n is set if n is among `ngram_sizes`."""
+        return sum(1 << size for size in set(self.ngram_sizes))
 
     def without(self, template: str) -> "FeatureSpec":
         return replace(self, weights={n: w for n, w in self.weights.items() if n != template})
@@ -119,8 +119,8 @@ def key_of(found: Indices, n: int, table: Ints) -> np.int64:
     return key
 
 
-def names_of(found: Indices, words: TokenTable) -> list[str]:
-    spelt = {part: f"{words.spell(part)} " for part in np.unique(found[:, 1:]).tolist()}
+def names_of(found: Indices, tokens: TokenTable) -> list[str]:
+    spelt = {part: f"{tokens.spell(part)} " for part in np.unique(found[:, 1:]).tolist()}
     spelt[whole(NOTHING)] = ""
     return [
         f"{TEMPLATE_NAMES[template]}={spelt[a]}{spelt[b]}{spelt[c]}{spelt[d]}"[:-1]

@@ -51,6 +51,16 @@ class TokenRules:
             suffix, infix = (f"{_NOT_INSIDE_A_WORD}(?:{pattern})" for pattern in (suffix, infix))
         return cls(prefix, suffix, infix, unbroken, url, special_cases)
 
+    @property
+    def follow_shapes(self) -> bool:
+        """Whether the rules treat alike all runs of letters or digits that they do not name."""
+        return self.unbroken == _NEVER
+
+    def named_runs(self) -> set[str]:
+        cases = " ".join(case.replace(" ", "") for case in self.special_cases)
+        patterns = re.sub(r"(?i)\\u[\da-f]+", " ", f"{self.prefix} {self.suffix} {self.infix}")
+        return set(re.findall("[A-Za-z]+|[0-9]+", f"{cases} {patterns}"))
+
 
 class Splitter:
     """spaCy's algorithm: cut affixes from both ends, then infixes, then restore special cases."""
@@ -74,7 +84,7 @@ class Splitter:
         before: list[str] = []
         after: list[str] = []
         while text and text not in special:
-            if (text.isascii() and text.isalpha()) or self._unbroken(text):
+            if text.isalpha() or self._unbroken(text):
                 return [*before, text, *after]
             start = prefix.end() if (prefix := self._prefix(text)) else 0
             stop = len(text)

@@ -6,13 +6,12 @@ It is loaded again only for languages such as Chinese, and for models that lack 
 
 import re
 import string
-import threading
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
+from featurizers.engine.sharing import LOCK, built_once
 from featurizers.errors import FeaturizerError, TokenizerWarning
 from featurizers.grammar import grammar_of
 from featurizers.text import MAX_CHUNK_LENGTH, chunks_of, cut_up, plain_form
@@ -57,11 +56,10 @@ class Tokenizer:
         self._endings = frozenset(language.endings)
         self._exceptions = frozenset(language.exceptions)
         self._spacy: Any = None
-        self._lock = threading.Lock()
 
     def tokens(self, question: str) -> list[str]:
         text = question if self.language.spaced else self.insert_spaces(question)
-        return self.split(text.split())[0]
+        return [token for chunk in text.split() for token in self.split(chunk)]
 
     def insert_spaces(self, question: str) -> str:
         """For languages such as Chinese: the question with a space between its tokens."""
@@ -72,18 +70,19 @@ class Tokenizer:
             tokens = self._ask_spacy(" ".join(chunks_of(question)))
         return " ".join("_".join(token.split()) for token in tokens)
 
-    def split(self, chunks: Sequence[str]) -> tuple[list[str], list[int]]:
-        """All the chunks' tokens, and how many each chunk has."""
-        tokens: list[str] = []
-        counts = []
-        for chunk in chunks:
-            parts = (chunk.isascii() and self._split_simple(chunk)) or self._split_any(chunk)
-            tokens += parts
-            counts.append(len(parts))
-        return tokens, counts
+    def split(self, chunk: str) -> Sequence[str]:
+        """The tokens of some text without spaces."""
+        if not self.language.spaced:
+            return cut_up(chunk)  # `insert_spaces` has done the work
+        return self._split_simple(chunk) or [
+            token
+            for piece in chunks_of(chunk)
+            for token in self._split_simple(piece) or self._split_piece(piece)
+        ]
 
     def _split_simple(self, chunk: str) -> Sequence[str] | None:
-        if chunk in self._exceptions or len(chunk) > MAX_CHUNK_LENGTH:
+        """A word, perhaps with one closing mark, needs neither the rules nor spaCy."""
+        if not chunk.isascii() or chunk in self._exceptions or len(chunk) > MAX_CHUNK_LENGTH:
             return None
         if chunk.isalpha() or chunk.isdecimal():
             return (chunk,)
@@ -93,21 +92,13 @@ class Tokenizer:
             (word, ending) if splits and word.isalpha() and word not in self._exceptions else None
         )
 
-    def _split_any(self, chunk: str) -> list[str]:
-        if not self.language.spaced:
-            return cut_up(chunk)  # `insert_spaces` has done the work
-        tokens: list[str] = []
-        for piece in chunks_of(chunk):
-            tokens += self._split_simple(piece) or self._split_piece(piece)
-        return tokens
-
-    @cached_property
+    @built_once
     def _split_piece(self) -> Callable[[str], list[str]]:
         rules = self.language.rules
         return Splitter(rules).split if rules else self._ask_spacy
 
     def _ask_spacy(self, text: str) -> list[str]:
-        with self._lock:
+        with LOCK:
             if self._spacy is None:
                 self._spacy = _load_spacy(self.language.code)
                 self._check_unchanged()

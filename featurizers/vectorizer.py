@@ -10,8 +10,8 @@ import numpy as np
 
 from featurizers.custom import CustomBlock, custom_features
 from featurizers.embedding import Encoder
-from featurizers.engine.kernels import Floats
-from featurizers.engine.scorer import Scorer
+from featurizers.engine.kernels import Floats, expect_short_run, expect_work
+from featurizers.engine.scorer import NO_WORDS, Scorer
 from featurizers.engine.sparse_rows import SparseRows
 from featurizers.feature_index import FeatureIndex
 from featurizers.templates import PAIR, TEMPLATE_NAMES, FeatureSpec
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from scipy import sparse
 
     from featurizers.engine.counting import Counts
+
+# The door to the engine, beside `Vectorizer.scorer`.
+__all__ = ["NO_WORDS", "Scorer", "SparseRows", "expect_short_run", "expect_work"]
 
 CUSTOM, EMBEDDING = "custom", "embedding"  # the blocks of features beside the text's
 

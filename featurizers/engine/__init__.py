@@ -1,1 +1,1 @@
-"""What is there only for speed: kernels, compiling, hashing and remembered tokens."""
+"""What exists only for speed. docs/speed.md says how it works, and why each trick stays."""

@@ -1,149 +1,137 @@
 """Questions as arrays of token numbers, with each distinct chunk tokenized only once."""
 
-import secrets
-import threading
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from featurizers.engine.kernels import Indices, Ints, expect_work, grown, helper, kernel
-from featurizers.engine.keys import (
-    BASE,
-    KEY,
-    SPACE,
-    VALUE,
-    build_table,
-    expect_look_up,
-    find_slot,
-    look_up,
-)
+from featurizers.engine.kernels import Indices, Ints, expect_work, grown, kernel, prefetch
+from featurizers.engine.keys import expect_look_up, look_up, pack
+from featurizers.engine.numbering import LOOK_AHEAD, Numbering, copy_string, scan
+from featurizers.engine.shapes import Shapes
+from featurizers.engine.sharing import LOCK, Scratch
 from featurizers.engine.token_table import TokenTable
+from featurizers.placeholders import LEAST_DIGITS
 from featurizers.tokenizer import Tokenizer
 
 _MAX_TOKENS_PER_BYTE = 6  # normalising turns the three bytes of U+FDFA into 18 characters
-_COUNT_BITS = 24
-_LOOK_AHEAD = 16  # chunks
-
-
-class Tokens(NamedTuple):
-    numbers: Indices  # every question's tokens, end to end, as numbers in `TokenTable`
-    bounds: Indices  # question i has numbers[bounds[i]:bounds[i + 1]]
+_EMPTY, _UNKNOWN = 0, -1  # in place of a chunk's number
+_FIRST, _COUNT, _SUSPICION = range(3)  # a chunk's span of the pool of tokens, and its suspicion
 
 
 class ChunkCache:
     """Remembers the tokens of every chunk that it meets. Safe to share between threads.
 
-    Entries are only ever added. A reader takes `_memory` once, and treats entries past that
+    Entries are only ever added. A reader takes `_memory` once, and treats chunks past that
     snapshot's end as missing, so that only writers need the lock.
     """
 
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
         self.tokens = TokenTable(tokenizer.language.grammar)
-        self.n_chunks = 0
-        nothing = np.empty(0, np.int64)
-        # A table from chunk to a span of the pool, the pool of token numbers, and its used size.
-        self._memory = (build_table(nothing, nothing), np.zeros(1, np.uint32), 1)
-        self._salt = np.int64(secrets.randbits(63))  # so that nobody can plan a collision
-        self._lock = threading.Lock()
+        self.n_chunks = self._n_bytes = self._n_pooled = 0
+        self._insert_spaces = None if tokenizer.language.spaced else tokenizer.insert_spaces
+        self._chunks = chunks = Numbering()
+        self._shapes = Shapes(tokenizer, chunks.salt)
+        entries, pool = np.zeros((1, 3), np.uint32), np.zeros(2, np.uint32)
+        self._memory = chunks.salt, chunks.table, entries, pool, self.n_chunks
 
-    def encode(self, questions: Sequence[str]) -> Tokens:
-        if not self.tokenizer.language.spaced:
-            questions = [self.tokenizer.insert_spaces(question) for question in questions]
-        text = _pack(questions)
+    def encode(self, questions: Sequence[str]) -> tuple[Indices, Indices, int, Sequence[int]]:
+        """The questions' tokens, in arrays that this thread's next call overwrites.
+
+        Returns `numbers` and `bounds`, where question i has numbers[bounds[i]:bounds[i + 1]]; the
+        most tokens in one question; and the questions that may hold something private.
+        """
+        text = pack(list(map(self._insert_spaces, questions)) if self._insert_spaces else questions)
         expect_work(len(text))
-        numbers = np.empty(len(text) * _MAX_TOKENS_PER_BYTE, np.uint32)
-        bounds = np.empty(len(questions) + 1, np.int32)
-        chunks = np.empty((len(text), 2), np.int64)
-        unknown = np.empty(len(text), np.uint8)
-        while size := _recall(text, self._salt, *self._memory, chunks, numbers, bounds, unknown):
-            with self._lock:
-                self._learn(list(dict.fromkeys(unknown[:size].tobytes().decode().split("\0")[:-1])))
-        return Tokens(numbers, bounds)
+        chunks, unknown, numbers, bounds, suspects = _SCRATCH.for_size(len(text))
+        salt, table, entries, pool, n_known = self._memory
+        n_chunks, size = _look_up(text, salt, table, n_known, chunks, unknown)
+        if size:
+            with LOCK:
+                learnt = self._learn(unknown[:size].tobytes())
+                _, _, entries, pool, _ = self._memory
+            chunks[np.flatnonzero(chunks[:n_chunks, 0] == _UNKNOWN), 0] = learnt
+        longest, n_suspects = _expand(
+            text, chunks, n_chunks, entries, pool, numbers, bounds, suspects
+        )
+        if self._insert_spaces:  # its tokens no longer show what was an address
+            return numbers, bounds, longest, range(len(questions))
+        return numbers, bounds, longest, suspects[:n_suspects].tolist() if n_suspects else ()
 
-    def _learn(self, chunks: list[str]) -> None:
-        tokens, counts = self.tokenizer.split(chunks)
-        numbers = self.tokens.numbers_of(tokens)
-        table, pool, used = self._memory
-        self.n_chunks += len(chunks)
-        if 2 * self.n_chunks >= len(table):
-            taken = table[table[:, VALUE] != 0]
-            table = build_table(taken[:, KEY], taken[:, VALUE], room=self.n_chunks)
-        pool = grown(pool, used + len(numbers) + 2)
-        pool[used : used + len(numbers)] = numbers
-        scratch = np.empty((len(chunks), 2), np.int64)
-        _remember(_pack(chunks), self._salt, table, used, np.array(counts, np.int64), scratch)
-        self._memory = (table, pool, used + len(numbers))
+    def _learn(self, unknown: bytes) -> Indices:
+        learnt = self._chunks.add(unknown)
+        new = self._chunks.text_from(self._n_bytes)
+        salt, _, entries, pool, n_chunks = self._memory
+        entries = grown(entries, 1 + n_chunks + new.count(0))
+        for places, tokens, counts, suspicions in self._shapes.split(new):
+            numbers, start = self.tokens.numbers_of(tokens), self._n_pooled
+            self._n_pooled += len(numbers)
+            pool = grown(pool, self._n_pooled + 2)
+            pool[start : self._n_pooled] = numbers
+            firsts = start + np.cumsum(counts) - counts
+            entries[1 + n_chunks + places] = np.array([firsts, counts, suspicions]).T
+        self.n_chunks, self._n_bytes = n_chunks + new.count(0), self._n_bytes + len(new)
+        self._memory = salt, self._chunks.table, entries, pool, self.n_chunks
+        return learnt
 
 
-def _pack(texts: Sequence[str]) -> bytes:
-    """UTF-8, with a NUL after each text."""
-    packed = "\0".join([*texts, ""]).encode(errors="ignore")
-    if packed.count(0) != len(texts):
-        return _pack([text.replace("\0", " ") for text in texts])
-    return packed
+def _arrays_for_text(size: int) -> tuple[Ints, NDArray[np.uint8], Indices, Indices, Indices]:
+    return (
+        np.empty((size, 2), np.int64),
+        np.empty(size, np.uint8),
+        np.empty(size * _MAX_TOKENS_PER_BYTE, np.uint32),
+        np.empty(size + 1, np.int32),
+        np.empty(size, np.int32),
+    )
 
 
-@helper
-def _scan(text: bytes, salt: np.int64, chunks: Ints) -> int:
-    """Write (key, end) for whatever comes before each space or NUL, and return the count."""
-    count, key = 0, salt
-    for position in range(len(text)):  # no branch on the text, since none could be predicted
-        chunk = chunks[np.uint64(count)]
-        chunk[0], chunk[1] = key, position
-        ended = int(text[position] <= SPACE)
-        key = salt if ended else (key ^ text[position]) * BASE
-        count += ended
-    return count
+_SCRATCH = Scratch(_arrays_for_text, most_kept=1 << 19)
 
 
 @kernel
-def _recall(
+def _look_up(
+    text: bytes, salt: np.int64, table: Ints, n_known: int, chunks: Ints, unknown: NDArray[np.uint8]
+) -> tuple[int, int]:
+    """Write each chunk's (number, end), and copy new ones. Return their count, and its size."""
+    start, size, n_chunks = 0, 0, scan(text, salt, chunks)
+    for chunk in range(n_chunks):
+        expect_look_up(table, chunks[min(chunk + LOOK_AHEAD, n_chunks - 1), 0])
+        number, end = look_up(table, chunks[chunk, 0]), chunks[chunk, 1]
+        if end == start:
+            number = _EMPTY
+        elif not 0 < number <= n_known:
+            number, size = _UNKNOWN, copy_string(text, start, end, unknown, size)
+        chunks[chunk, 0], start = number, end + 1
+    return n_chunks, size
+
+
+@kernel
+def _expand(
     text: bytes,
-    salt: np.int64,
-    table: Ints,
-    pool: Indices,
-    used: int,
     chunks: Ints,
+    n_chunks: int,
+    entries: Indices,
+    pool: Indices,
     numbers: Indices,
     bounds: Indices,
-    unknown: NDArray[np.uint8],
-) -> int:
-    """Fill `numbers` and `bounds`. Chunks not met before go to `unknown`; return their size."""
-    start = n_questions = n_tokens = n_unknown = bounds[0] = 0
-    n_chunks = _scan(text, salt, chunks)
+    suspects: Indices,
+) -> tuple[int, int]:
+    """From chunks to tokens. Returns the most tokens in a question, and the count of suspects."""
+    n_questions = n_tokens = n_suspects = suspicion = bounds[0] = 0
     for chunk in range(n_chunks):
-        expect_look_up(table, chunks[min(chunk + _LOOK_AHEAD, n_chunks - 1), 0])
-        key, end = chunks[chunk, 0], chunks[chunk, 1]
-        span = look_up(table, key)
-        first, count = span >> _COUNT_BITS, span & ((1 << _COUNT_BITS) - 1)
-        if 0 < first <= used - count:
-            # Nearly all chunks have one token or two. Copying two every time saves a branch.
-            numbers[n_tokens], numbers[n_tokens + 1] = pool[first], pool[first + 1]
-            for offset in range(2, count):
-                numbers[n_tokens + offset] = pool[first + offset]
-            n_tokens += count
-        elif end > start:
-            for position in range(start, end):
-                unknown[n_unknown] = text[position]
-                n_unknown += 1
-            unknown[n_unknown] = 0
-            n_unknown += 1
-        bounds[n_questions + 1] = n_tokens
-        n_questions += int(text[end] == 0)
-        start = end + 1
-    return n_unknown
-
-
-@kernel
-def _remember(
-    text: bytes, salt: np.int64, table: Ints, first: int, counts: Ints, chunks: Ints
-) -> None:
-    for chunk in range(_scan(text, salt, chunks)):
-        slot = find_slot(table, chunks[chunk, 0])
-        if table[slot, VALUE] == 0:  # another thread may have been first
-            table[slot, KEY] = chunks[chunk, 0]
-            table[slot, VALUE] = first << _COUNT_BITS | counts[chunk]
-        first += counts[chunk]
+        prefetch(entries, chunks[min(chunk + LOOK_AHEAD, n_chunks - 1), 0])
+        entry = entries[np.uint64(chunks[chunk, 0])]
+        first, count = np.int64(entry[_FIRST]), np.int64(entry[_COUNT])
+        # Nearly all chunks have one token or two. Copying two every time saves a branch.
+        numbers[n_tokens], numbers[n_tokens + 1] = pool[first], pool[first + 1]
+        for offset in range(2, count):
+            numbers[n_tokens + offset] = pool[first + offset]
+        n_tokens, suspicion = n_tokens + count, suspicion + np.int64(entry[_SUSPICION])
+        ended = int(text[chunks[chunk, 1]] == 0)
+        bounds[n_questions + 1], suspects[n_suspects] = n_tokens, n_questions
+        n_suspects += ended & (suspicion >= LEAST_DIGITS)
+        n_questions, suspicion = n_questions + ended, suspicion * (1 - ended)
+    longest = 0
+    for question in range(n_questions):
+        longest = max(longest, int(bounds[question + 1] - bounds[question]))
+    return longest, n_suspects

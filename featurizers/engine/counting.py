@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from featurizers.bag_of_words import bracketed, ngrams, word_pairs
-from featurizers.engine.chunk_cache import ChunkCache, Tokens
+from featurizers.engine.chunk_cache import ChunkCache
 from featurizers.engine.kernels import Indices, Ints, kernel
 from featurizers.engine.token_table import TokenTable, whole
 from featurizers.placeholders import with_placeholders
@@ -34,33 +34,37 @@ class Counts:
 
 def count_features(questions: Sequence[str], tokenizer: Tokenizer, spec: FeatureSpec) -> Counts:
     cache = ChunkCache(tokenizer)
-    tokens = cache.encode(
-        list(map(with_placeholders, questions)) if spec.placeholders else questions
-    )
-    of_tokens = _count_token_features(tokens, cache.tokens, spec.near)
-    of_words = _count_ngrams(cache.tokens, spec.ngram_lengths)
-    words_used = _tally(tokens.numbers[: tokens.bounds[-1]], tokens.bounds, len(cache.tokens.texts))
+    texts = list(map(with_placeholders, questions)) if spec.placeholders else questions
+    numbers, bounds, _, _ = cache.encode(texts)
+    numbers, bounds = numbers[: bounds[len(texts)]], bounds[: len(texts) + 1]
+    of_questions = _count_token_features(numbers, bounds, cache.tokens, spec.near)
+    of_tokens = _count_ngrams(cache.tokens, spec.ngram_bits)
+    tokens_used = _tally(numbers, bounds, len(cache.tokens.texts))
     return Counts(
-        sparse.hstack([of_tokens.matrix, words_used @ of_words.matrix], format="csr"),
-        of_tokens.names + of_words.names,
-        np.concatenate([of_tokens.templates, of_words.templates]),
+        sparse.hstack([of_questions.matrix, tokens_used @ of_tokens.matrix], format="csr"),
+        of_questions.names + of_tokens.names,
+        np.concatenate([of_questions.templates, of_tokens.templates]),
     )
 
 
-def _count_token_features(tokens: Tokens, words: TokenTable, near: bool) -> Counts:
-    size = most_features(int(tokens.bounds[-1]), len(tokens.bounds))
+def _count_token_features(
+    numbers: Indices, token_bounds: Indices, tokens: TokenTable, near: bool
+) -> Counts:
+    size = most_features(len(numbers), len(token_bounds))
     found, keys = np.empty((size, FOUND_COLUMNS), np.int32), np.empty(size, np.int64)
-    bounds = np.zeros_like(tokens.bounds)
-    _find_token_features(tokens.numbers, tokens.bounds, words.table, near, found, keys, bounds)
+    bounds = np.zeros_like(token_bounds)
+    _find_token_features(numbers, token_bounds, tokens.table, near, found, keys, bounds)
     _, examples, columns = np.unique(keys[: bounds[-1]], return_index=True, return_inverse=True)
     distinct = found[examples]
-    return Counts(_tally(columns, bounds, len(examples)), names_of(distinct, words), distinct[:, 0])
+    return Counts(
+        _tally(columns, bounds, len(examples)), names_of(distinct, tokens), distinct[:, 0]
+    )
 
 
-def _count_ngrams(words: TokenTable, sizes: Ints) -> Counts:
-    text = bracketed(words.texts)
-    found = np.empty((len(sizes) * len(text), 3), np.int64)
-    bounds = np.zeros(len(words.texts) + 1, np.int32)
+def _count_ngrams(tokens: TokenTable, sizes: int) -> Counts:
+    text = bracketed(tokens.texts)
+    found = np.empty((sizes.bit_count() * len(text), 3), np.int64)
+    bounds = np.zeros(len(tokens.texts) + 1, np.int32)
     _find_ngrams(text, sizes, found, bounds)
     _, examples, columns = np.unique(found[: bounds[-1], 0], return_index=True, return_inverse=True)
     spans = zip(*found[examples, 1:].T.tolist(), strict=True)
@@ -98,7 +102,7 @@ def _find_token_features(
 
 
 @kernel
-def _find_ngrams(text: bytes, sizes: Ints, found: Ints, bounds: Indices) -> None:
+def _find_ngrams(text: bytes, sizes: int, found: Ints, bounds: Indices) -> None:
     n = start = 0
     for word in range(len(bounds) - 1):
         n, start = ngrams(text, start, sizes, found, n)

@@ -1,17 +1,18 @@
 """Run array loops as Python at first, and through Numba once there is enough work.
 
-Starting Numba takes longer than classifying a few questions without it. Both ways run the
+Starting Numba takes longer than classifying a few hundred questions without it. Both ways run the
 same source and give the same bits, so kernels keep to NumPy scalars of a stated width.
 Kernels allocate nothing: their callers pass in every array.
 """
 
 import functools
-import threading
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from featurizers.engine.sharing import LOCK
 
 Ints = NDArray[np.int64]
 Indices = NDArray[np.int32 | np.uint32]  # unsigned ones spare Numba a check at each use
@@ -21,17 +22,28 @@ Args = ParamSpec("Args")
 Result = TypeVar("Result")
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-WORTH_COMPILING = 1500  # bytes of text
+# In bytes of text. A program that has asked a few dozen questions will probably ask many more;
+# one that ends with its job gains from Numba only if Python would take longer than starting it.
+_PATIENCE, _PATIENCE_IN_A_SHORT_RUN = 1500, 80_000
 
-_work = 0
+_work, _patience = 0, _PATIENCE
 _unregistered: list[Callable[..., Any]] = []
-_lock = threading.Lock()
 
 
-def expect_work(amount: int = WORTH_COMPILING) -> None:
-    """Count work towards the point from which kernels are compiled."""
+def expect_work(amount: int = _PATIENCE_IN_A_SHORT_RUN) -> None:
+    """Count work towards the point from which kernels are compiled; by default, reach it."""
     global _work
     _work += amount
+
+
+def expect_short_run() -> None:
+    """Say that this process ends with its job, so that a small job is done without Numba."""
+    global _patience
+    _patience = _PATIENCE_IN_A_SHORT_RUN
+
+
+def is_compiling() -> bool:
+    return _work >= _patience
 
 
 def helper(function: Callable[Args, Result]) -> Callable[Args, Result]:
@@ -45,38 +57,25 @@ def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
     compiled: Callable[..., Result] | None = None
 
     @functools.wraps(function)
-    def call(*args: Args.args, **kwargs: Args.kwargs) -> Result:
+    def call(*args: Any) -> Result:
         nonlocal compiled
-        if compiled is None:
-            if _work < WORTH_COMPILING:
-                with np.errstate(over="ignore"):  # hashes wrap around on purpose
-                    return function(*args, **kwargs)
+        if compiled is not None:
+            return compiled(*args)
+        if not is_compiling():
+            with np.errstate(over="ignore"):  # hashes wrap around on purpose
+                return function(*args)  # type: ignore[call-arg]
+        with LOCK:
             from featurizers.engine.compiler import compile_helper, compile_kernel
 
-            with _lock:
-                while _unregistered:
-                    compile_helper(_unregistered.pop())
-                compiled = compiled or compile_kernel(function)
-        return compiled(*args, **kwargs)
+            while _unregistered:
+                compile_helper(_unregistered.pop())
+            compiled = compiled or compile_kernel(function)
+        return compiled(*args)
 
-    return call
-
-
-@helper
-def add_rows(total: Floats, matrix: Floats, rows: Indices, values: Floats, count: int) -> None:
-    """Add `values[i] * matrix[rows[i]]` to `total`, in order, for each i below `count`."""
-    for i in range(0, count - 3, 4):  # four at a time, to store the total less often
-        a, b, c, d = matrix[rows[i]], matrix[rows[i + 1]], matrix[rows[i + 2]], matrix[rows[i + 3]]
-        w, x, y, z = values[i], values[i + 1], values[i + 2], values[i + 3]
-        for k in range(len(a)):
-            total[k] = total[k] + w * a[k] + x * b[k] + y * c[k] + z * d[k]
-    for i in range(count & ~3, count):
-        a, w = matrix[rows[i]], values[i]
-        for k in range(len(a)):
-            total[k] += w * a[k]
+    return call  # type: ignore[return-value]
 
 
-def prefetch(array: NDArray[Any], row: int | np.integer) -> None:
+def prefetch(array: Any, row: int | np.integer) -> None:
     """In a compiled kernel, start loading a row that will soon be read."""
 
 

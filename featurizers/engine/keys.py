@@ -29,6 +29,20 @@ def hashes_of(texts: Sequence[str], *, closing: str = " ") -> Ints:
     return np.add.reduceat(data * powers[distances], breaks - sizes + 1)
 
 
+def pack(texts: Sequence[str]) -> bytes:
+    """UTF-8, with a NUL after each text."""
+    packed = "\0".join([*texts, ""]).encode("utf-8", "ignore")
+    if packed.count(0) != len(texts):
+        return pack([text.replace("\0", " ") for text in texts])
+    return packed
+
+
+@helper
+def mix(key: np.int64, byte: int) -> np.int64:
+    """A step of the hash for users' text. Unlike a name's, it starts from a secret."""
+    return (key ^ byte) * BASE
+
+
 @helper
 def extend(hashed: np.int64, text: bytes, start: int, stop: int) -> np.int64:
     """The hash after appending `text[start:stop]`."""
@@ -48,11 +62,12 @@ def home_slot(key: np.int64, n_slots: int) -> np.int64:
 
 
 @helper
-def find_slot(table: Ints, key: np.int64) -> np.int64:
+def find_slot(table: Ints, key: np.int64) -> np.uint64:
     """The slot that holds the key, or else the free slot where it belongs."""
-    slot = home_slot(key, len(table))
-    while (table[slot, KEY] != key) & (table[slot, VALUE] != 0):
-        slot = (slot + 1) & (len(table) - 1)
+    slot = np.uint64(home_slot(key, len(table)))
+    # One test for "neither this key nor free": apart, neither could be predicted.
+    while min(np.uint64(table[slot, KEY] ^ key), np.uint64(table[slot, VALUE])):
+        slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
     return slot
 
 

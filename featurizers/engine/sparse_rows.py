@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from featurizers.engine.kernels import Floats, Indices, Ints
+from featurizers.engine.matrices import Sparse
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -31,11 +32,32 @@ class SparseRows:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    def between(self, start: int, stop: int) -> "SparseRows":
+        bounds = self.bounds[start : stop + 1]
+        entries = slice(bounds[0], bounds[-1])
+        return SparseRows(
+            bounds - bounds[0], self.columns[entries], self.values[entries], self.n_columns
+        )
+
     def dense(self) -> Floats:
         matrix = np.zeros((len(self), self.n_columns), self.values.dtype)
         starts = np.repeat(np.arange(len(self)) * self.n_columns, np.diff(self.bounds))
         matrix.ravel()[starts + self.columns] = self.values
         return matrix
+
+    def with_column(self, column: int, values: Floats) -> "SparseRows":
+        """With an entry in every row for a column that had none."""
+        ends = self.bounds[1:]
+        return SparseRows(
+            self.bounds + np.arange(len(self.bounds)),
+            np.insert(self.columns, ends, column),
+            np.insert(self.values, ends, values),
+            self.n_columns,
+        )
+
+    def for_kernels(self) -> Sparse:
+        spans = np.column_stack([self.bounds[:-1], self.bounds[1:]])
+        return spans, self.columns.astype(np.uint32), self.values
 
     def scipy(self) -> "sparse.csr_array":
         from scipy import sparse

@@ -1,12 +1,11 @@
 """A table of tokens, with all that the feature templates need to know about each."""
 
-from itertools import islice, repeat
-
 import numpy as np
 
-from featurizers.engine.kernels import Ints, grown, helper, kernel
-from featurizers.engine.keys import BASE, SPACE, close, extend
-from featurizers.grammar import CONTENT, PUNCTUATION, ROLE_NAMES
+from featurizers.engine.kernels import Indices, Ints, grown, helper, kernel
+from featurizers.engine.keys import BASE, SPACE, build_table, close, extend, hashes_of, look_up
+from featurizers.engine.numbering import Numbering
+from featurizers.grammar import PUNCTUATION, ROLE_NAMES
 
 # The table's columns. A token has two spellings, whole and stem; each has a hash, and the
 # factor by which appending it shifts another hash.
@@ -28,19 +27,21 @@ class TokenTable:
     """Tokens by number. It only grows, and one thread at a time may add to it."""
 
     def __init__(self, grammar: dict[str, list[str]]) -> None:
-        self._roles = {w: role for role, name in ROLE_NAMES.items() for w in grammar.get(name, ())}
-        self._numbers: dict[str, int] = {}
+        roles = {word: role for role, name in ROLE_NAMES.items() for word in grammar.get(name, ())}
+        self._roles = build_table(hashes_of(list(roles)), np.fromiter(roles.values(), np.int64))
+        self._numbering, self._n_bytes = Numbering(), 0
         self.texts: list[str] = []  # in lower case
         self.table = np.zeros((0, _N_COLUMNS), np.int64)
-        self._add(list(_MARKS))
+        self._add("\0".join([*_MARKS, ""]))
         self.table[NOTHING, : STEM + SHIFT + 1] = 0, 1, 0, 1
 
-    def numbers_of(self, tokens: list[str]) -> list[int]:
-        known, first = self._numbers, len(_MARKS)
-        numbers = [known.setdefault(token, first + len(known)) for token in tokens]
-        if n_new := first + len(known) - len(self.texts):
-            self._add(list(islice(reversed(known), n_new))[::-1])
-        return numbers
+    def numbers_of(self, tokens: bytes) -> Indices:
+        """The number of each token, which has a space after it."""
+        numbers = self._numbering.add(tokens)
+        if new := self._numbering.text_from(self._n_bytes):
+            self._add(new.decode())
+            self._n_bytes += len(new)
+        return numbers + np.uint32(len(_MARKS) - 1)
 
     def spell(self, part: int) -> str:
         """The text of one part of a feature's name."""
@@ -48,14 +49,13 @@ class TokenTable:
         text = self.texts[number]
         return text.encode()[: self.table[number, STEM_SIZE]].decode() if spelling else text
 
-    def _add(self, tokens: list[str]) -> None:
-        line = " ".join([*tokens, ""]).lower()
+    def _add(self, tokens: str) -> None:
+        line = tokens.replace("\0", " ").lower()
         texts = line.split(" ")[:-1]
         start, stop = len(self.texts), len(self.texts) + len(texts)
         table = grown(self.table, stop)
-        table[start:stop, SHAPE] = list(map(_shape_of, tokens))
-        table[start:stop, ROLE] = list(map(self._roles.get, texts, repeat(CONTENT)))
-        _describe(line.encode(), table[start:stop])
+        table[start:stop, SHAPE] = bytearray(map(_shape_of, tokens.split("\0")[:-1]))
+        _describe(line.encode(), self._roles, table[start:stop])
         self.table = table
         self.texts += texts  # last, since other threads take its length for the table's
 
@@ -103,12 +103,10 @@ def after_letters(text: bytes, position: int, count: int) -> int:
 
 
 @kernel
-def _describe(line: bytes, rows: Ints) -> None:
+def _describe(line: bytes, roles: Ints, rows: Ints) -> None:
     start = 0
     for number in range(len(rows)):
         row = rows[number]
-        if row[SHAPE] == MARK:
-            row[ROLE] = PUNCTUATION
         stop = after_letters(line, start, len(line))
         singular = stop - (stop - start > 3 and line[stop - 1] == ord("s"))
         stem_stop = min(singular, after_letters(line, start, _STEM_LETTERS))
@@ -119,4 +117,5 @@ def _describe(line: bytes, rows: Ints) -> None:
             for _ in range(start, end):
                 shift *= BASE
             row[spelling + SHIFT] = shift
+        row[ROLE] = PUNCTUATION if row[SHAPE] == MARK else look_up(roles, row[WHOLE + HASH])
         start = stop + 1

@@ -7,16 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from featurizers.engine.kernels import (
-    Floats,
-    Indices,
-    Ints,
-    add_rows,
-    expect_work,
-    helper,
-    kernel,
-    prefetch,
-)
+from featurizers.engine.growing_rows import GrowingRows, add_to_column, has_room
+from featurizers.engine.kernels import Floats, Indices, Ints, expect_work, helper, kernel, prefetch
+from featurizers.engine.matrices import Matrix, add_rows
 from featurizers.engine.sparse_rows import SparseRows
 from interview_qa.errors import InputError
 
@@ -25,6 +18,8 @@ if TYPE_CHECKING:
 
 _BURN_IN = 0.3  # the share of training that the average leaves out
 _MULTIPLIER = np.int64(6364136223846793005)
+_BIAS = 0  # the row of a feature that every example has; the others follow it
+_STEP, _N_UPDATES, _RANDOM = range(3)  # where a pass has got to
 
 
 @dataclass(frozen=True)
@@ -61,92 +56,66 @@ def train_weights(
     expect_work()
     random, targets = np.random.default_rng(seed), y.astype(np.int32).reshape(len(y), -1)
     rows = np.arange(len(y)) if rows is None else rows
-    # The last row is the bias: the weight of a feature that every example has.
-    weights = np.zeros((x.shape[1] + 1, n_classes), x.dtype)
-    late_updates = np.zeros(weights.shape, x.dtype)
-    bounds, columns = x.indptr.astype(np.int64), x.indices.astype(np.int32, copy=False)
+    weights = GrowingRows(x.shape[1] + 1, n_classes, x.dtype)
+    bounds = x.indptr.astype(np.int64)
+    examples = bounds, x.indices.astype(np.int32, copy=False), x.data, targets
+    rule = float(settings.margin), int(settings.dropout * 2**32), float(settings.bias_step)
     room = int(np.diff(bounds).max(initial=0)) + 1
     scratch = (
-        np.empty(room, np.int32),
+        np.empty(room, np.uint32),
         np.empty(room, x.dtype),
-        np.empty(n_classes, x.dtype),
+        np.empty(weights.width, x.dtype),
         np.empty((n_classes + 1, 2), np.int32),
     )
     for iteration in range(settings.iterations):
         elapsed = (iteration + np.arange(len(rows)) / len(rows)) / settings.iterations
         lateness = np.maximum(elapsed - _BURN_IN, 0) / (1 - _BURN_IN) * settings.average
-        n_updates = _train_once(
-            bounds,
-            columns,
-            x.data,
-            targets,
-            random.permutation(rows) if settings.shuffle else rows,
-            lateness.astype(x.dtype),
-            float(settings.margin),
-            int(settings.dropout * 2**32),
-            float(settings.bias_step),
-            random.integers(2**62),
-            weights,
-            late_updates,
-            *scratch,
-        )
+        order = random.permutation(rows) if settings.shuffle else rows
+        visits = order, lateness.astype(x.dtype)
+        progress = np.array([0, 0, random.integers(2**62)])
+        while not _train_once(examples, visits, rule, weights.arrays, scratch, progress):
+            weights.make_room()
         advance()
-        if not n_updates and not settings.dropout:
+        if not progress[_N_UPDATES] and not settings.dropout:
             break
-    # An update counts in the average only for the time that follows it.
-    weights -= late_updates
-    return SparseRows.of(weights[:-1]), weights[-1].copy()
+    averaged = weights.averaged()
+    return averaged.between(1, len(averaged)), averaged.between(0, 1).dense()[0]
 
 
 @kernel
 def _train_once(
-    bounds: Ints,
-    columns: Indices,
-    data: Floats,
-    y: Indices,
-    order: Ints,
-    lateness: Floats,
-    margin: float,
-    drop_below: int,
-    bias_step: float,
-    random: np.int64,
-    weights: Floats,
-    late_updates: Floats,
-    features: Indices,
-    values: Floats,
-    scores: Floats,
-    moves: Indices,
-) -> int:
-    """One pass over the examples in `order`. Returns the number of updates."""
-    n_updates = 0
-    for step in range(len(order)):
-        example, upcoming, count = order[step], order[min(step + 1, len(order) - 1)], 0
-        for entry in range(bounds[upcoming], bounds[upcoming + 1], 16):  # a cache line apart
-            prefetch(columns, entry)
-            prefetch(data, entry)
-        for entry in range(bounds[example], bounds[example + 1]):
-            random = random * _MULTIPLIER + 1
-            prefetch(weights, columns[entry])
-            features[count], values[count] = columns[entry], data[entry]
-            count += int(random >> 32 & 0xFFFFFFFF >= drop_below)
-        features[count], values[count] = len(weights) - 1, 1
-        scores[:] = 0
-        add_rows(scores, weights, features, values, count + 1)
+    examples: tuple[Ints, Indices, Floats, Indices],
+    visits: tuple[Ints, Floats],
+    rule: tuple[float, int, float],
+    weights: tuple[Matrix, Floats, Ints],
+    scratch: tuple[Indices, Floats, Floats, Indices],
+    progress: Ints,
+) -> bool:
+    """The update rule, for one pass. Returns false if `weights` must grow before it goes on."""
+    (order, lateness), (margin, drop_below, bias_step) = visits, rule
+    (features, values, sums, moves), y = scratch, examples[3]
+    scores = sums[: len(moves) - 1]
+    for step in range(progress[_STEP], len(order)):
+        example, upcoming = order[step], order[min(step + 1, len(order) - 1)]
+        n, random = _visible_features(
+            examples, example, upcoming, weights[0], drop_below, progress[_RANDOM], features, values
+        )
+        sums[:] = 0
+        add_rows(sums, weights[0], features[:n], values)
 
         if y.shape[1] == 1:
             n_moves = _moves_for_one(scores, y[example, 0], margin, moves)
         else:
             n_moves = _moves_for_several(scores, y[example], margin, moves)
-        n_updates += n_moves
-        values[count] = bias_step
+        if not has_room(weights, n):
+            return False
+        values[n - 1] = bias_step
         for move in range(n_moves):
             k, sign = moves[move, 0], np.float32(moves[move, 1])
-            for i in range(count + 1):
-                weights[features[i], k] += sign * values[i]
-            if lateness[step]:
-                for i in range(count + 1):
-                    late_updates[features[i], k] += sign * lateness[step] * values[i]
-    return n_updates
+            add_to_column(weights, k, features[:n], values, sign, lateness[step])
+        progress[_STEP], progress[_RANDOM] = step + 1, random
+        progress[_N_UPDATES] += n_moves
+    return True
 
 
 @helper
@@ -170,3 +139,28 @@ def _moves_for_several(scores: Floats, flags: Indices, margin: float, moves: Ind
         moves[n_moves, 0], moves[n_moves, 1] = k, sign
         n_moves += int(sign * scores[k] <= margin)
     return n_moves
+
+
+@helper
+def _visible_features(
+    examples: tuple[Ints, Indices, Floats, Indices],
+    example: int,
+    upcoming: int,
+    weights: Matrix,
+    drop_below: int,
+    random: np.int64,
+    features: Indices,
+    values: Floats,
+) -> tuple[int, np.int64]:
+    """Write the features that dropout leaves, then the bias. Return their count, and `random`."""
+    (bounds, columns, data, _), n = examples, 0
+    for entry in range(bounds[upcoming], bounds[upcoming + 1], 16):  # a cache line apart
+        prefetch(columns, entry)
+        prefetch(data, entry)
+    for entry in range(bounds[example], bounds[example + 1]):
+        random = random * _MULTIPLIER + 1
+        features[n], values[n] = columns[entry] + 1, data[entry]
+        prefetch(weights, features[n])
+        n += int(random >> 32 & 0xFFFFFFFF >= drop_below)
+    features[n], values[n] = _BIAS, 1
+    return n + 1, random
