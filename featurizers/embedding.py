@@ -1,40 +1,22 @@
 """A sentence embedding as further features, from an ONNX encoder."""
 
-import hashlib
-import logging
-import re
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path
+from functools import lru_cache
 
 import numpy as np
 
+from featurizers.encoder_files import EncoderRecord, find_encoder
 from featurizers.engine.kernels import Floats
 from featurizers.errors import FeaturizerError
 from featurizers.text import chunks_of
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 
-_NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _MAX_PIECES = 128
+_REMEMBERED = 10_000  # questions; 3 KB each with the default encoder
 _INSTALL = "The accurate preset needs more packages: pip install 'interview-qa[accurate]'"
-
-
-@dataclass(frozen=True)
-class EncoderFiles:
-    source: str  # an absolute folder, or "owner/name@commit"
-    tokenizer: Path
-    network: Path
-
-
-@dataclass(frozen=True)
-class EncoderRecord:
-    """What a model remembers about its encoder."""
-
-    source: str
-    network: str | None = None  # the file's place in the source
-    sha256: str | None = None
 
 
 class Encoder:
@@ -43,6 +25,8 @@ class Encoder:
     def __init__(
         self, source: str = DEFAULT_ENCODER, expected: EncoderRecord | None = None
     ) -> None:
+        for switch in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):  # read at import
+            os.environ.setdefault(switch, "1")
         try:
             import huggingface_hub  # noqa: F401
             import onnxruntime
@@ -50,12 +34,9 @@ class Encoder:
         except ImportError as error:
             raise FeaturizerError(_INSTALL) from error
 
-        files = _from_folder(Path(source)) if Path(source).is_dir() else _from_hub(source)
-        network = files.network.relative_to(files.tokenizer.parent).as_posix()
-        digest = hashlib.sha256(files.network.read_bytes()).hexdigest()
-        self.record = EncoderRecord(files.source, network, digest)
-        if expected and expected.sha256 not in (None, digest):
-            raise FeaturizerError(f"The encoder {source} is not the one the model learnt from.")
+        files = find_encoder(source, expected)
+        self.record = files.record
+        self._recall = lru_cache(_REMEMBERED)(lambda question: self._embed(question))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # one question is too little work to share
         try:
@@ -78,15 +59,18 @@ class Encoder:
         """(questions, width), in two halves of length 1.
 
         The mean over all word pieces gives the topic. The first one's state gives what is asked.
+        A repeated question is embedded once.
         """
         vectors = np.empty((len(questions), self.width), np.float32)
+        pool, distinct = ThreadPoolExecutor(threads), dict.fromkeys(questions, -1)
         # One question a call: a quantized network gives other vectors in other batches.
-        pool = ThreadPoolExecutor(threads)
+        embedded = (map if threads == 1 else pool.map)(self._recall, list(distinct))
         try:
-            for row, vector in enumerate(
-                (map if threads == 1 else pool.map)(self._embed, questions)
-            ):
-                vectors[row] = vector
+            for row, question in enumerate(questions):
+                if distinct[question] < 0:
+                    vectors[row], distinct[question] = next(embedded), row
+                else:
+                    vectors[row] = vectors[distinct[question]]
                 advance()
         finally:
             pool.shutdown(cancel_futures=True)
@@ -97,7 +81,8 @@ class Encoder:
         pieces = np.array([ids[:-1][: _MAX_PIECES - 1] + ids[-1:]], np.int64)
         inputs = {"input_ids": pieces, "attention_mask": np.ones_like(pieces)}
         feed = {name: inputs.get(name, np.zeros_like(pieces)) for name in self._inputs}
-        states = self._session.run(None, feed)[0][0]
+        # A network that gives only a pooled vector has it for both halves.
+        states = np.atleast_2d(max(self._session.run(None, feed), key=np.ndim)[0])
         mean, opening = states.mean(axis=0), states[min(1, len(states) - 1)]
         return np.concatenate([half / np.linalg.norm(half) for half in (mean, opening)])
 
@@ -112,50 +97,3 @@ def topic_of(embeddings: Floats) -> Floats:
     topics = halves_of(embeddings)[0]
     unit: Floats = topics / np.linalg.norm(topics, axis=-1, keepdims=True)
     return unit
-
-
-def _from_folder(folder: Path) -> EncoderFiles:
-    networks = [folder / name for name in _NETWORKS if (folder / name).is_file()]
-    if not networks or not (folder / "tokenizer.json").is_file():
-        raise FeaturizerError(
-            f"The encoder folder {folder} needs tokenizer.json and one of {', '.join(_NETWORKS)}."
-        )
-    return EncoderFiles(str(folder.resolve()), folder / "tokenizer.json", networks[0])
-
-
-def _from_hub(source: str) -> EncoderFiles:
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
-
-    match = re.fullmatch(r"(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w./-]*))?", source)
-    if not match or Path(source).parent.is_dir():  # a mistyped path must not become a download
-        raise FeaturizerError(
-            f"There is no encoder folder {source}. Name a folder, or a Hub model as owner/name."
-        )
-    repository, revision = match.groups()
-
-    def cached(name: str) -> Path | None:
-        path = try_to_load_from_cache(repository, name, revision=revision)
-        return Path(path) if isinstance(path, str) else None
-
-    def download(name: str) -> Path | None:
-        try:
-            return Path(hf_hub_download(repository, name, revision=revision))
-        except errors.RemoteEntryNotFoundError:
-            return None
-
-    for fetch in (cached, download):
-        if fetch is download:
-            logging.getLogger(__name__).warning(
-                "Downloading the encoder %s from the Hugging Face Hub, once.", repository
-            )
-        try:
-            tokenizer = fetch("tokenizer.json")
-            network = next(filter(None, map(fetch, _NETWORKS)), None)
-        except Exception as error:  # the client's own errors, and those of its HTTP library
-            raise FeaturizerError(
-                f"Cannot download the encoder {repository} ({type(error).__name__}). Check its "
-                "name and your connection. Offline, use the fast preset or a local folder."
-            ) from error
-        if tokenizer and network:
-            return EncoderFiles(f"{repository}@{tokenizer.parent.name}", tokenizer, network)
-    raise FeaturizerError(f"{repository} has no tokenizer.json, or none of {', '.join(_NETWORKS)}.")

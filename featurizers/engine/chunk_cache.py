@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featurizers.engine.kernels import Indices, Ints, expect_work, grown, kernel, prefetch
-from featurizers.engine.keys import expect_look_up, look_up, pack
+from featurizers.engine.keys import expect_look_up, joined, look_up
 from featurizers.engine.numbering import LOOK_AHEAD, Numbering, copy_string, scan
 from featurizers.engine.shapes import Shapes
 from featurizers.engine.sharing import LOCK, Scratch
@@ -41,7 +41,8 @@ class ChunkCache:
         Returns `numbers` and `bounds`, where question i has numbers[bounds[i]:bounds[i + 1]]; the
         most tokens in one question; and the questions that may hold something private.
         """
-        text = pack(list(map(self._insert_spaces, questions)) if self._insert_spaces else questions)
+        spaced = list(map(self._insert_spaces, questions)) if self._insert_spaces else questions
+        text = joined(spaced).encode("utf-8", "ignore")
         expect_work(len(text))
         chunks, unknown, numbers, bounds, suspects = _SCRATCH.for_size(len(text))
         salt, table, entries, pool, n_known = self._memory

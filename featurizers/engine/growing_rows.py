@@ -62,9 +62,15 @@ def has_room(arrays: Any, n_rows: int) -> bool:
 
 @helper
 def add_to_column(
-    arrays: Any, column: int, rows: Indices, values: Floats, sign: Any, lateness: Any
+    matrix: Any,
+    late: Floats,
+    counts: Ints,
+    column: int,
+    rows: Indices,
+    values: Floats,
+    sign: Any,
+    lateness: Any,
 ) -> None:
-    matrix, late, counts = arrays
     if late.ndim == 2:
         for i in range(len(rows)):
             matrix[rows[i], column] += sign * values[i]

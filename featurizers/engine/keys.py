@@ -29,12 +29,12 @@ def hashes_of(texts: Sequence[str], *, closing: str = " ") -> Ints:
     return np.add.reduceat(data * powers[distances], breaks - sizes + 1)
 
 
-def pack(texts: Sequence[str]) -> bytes:
-    """UTF-8, with a NUL after each text."""
-    packed = "\0".join([*texts, ""]).encode("utf-8", "ignore")
-    if packed.count(0) != len(texts):
-        return pack([text.replace("\0", " ") for text in texts])
-    return packed
+def joined(texts: Sequence[str]) -> str:
+    """With a NUL after each text, and none inside one."""
+    text = "\0".join([*texts, ""])
+    if text.count("\0") == len(texts):
+        return text
+    return joined([own.replace("\0", " ") for own in texts])
 
 
 @helper

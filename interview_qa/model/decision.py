@@ -1,13 +1,13 @@
 """Scores to a decision: a best guess, a confidence and perhaps a reason to abstain."""
 
-import math
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from featurizers.engine.kernels import Floats, Indices, helper, kernel
-from featurizers.engine.scorer import NO_WORDS
+from featurizers.engine.exponentials import sigmoids, softmax
+from featurizers.engine.kernels import Floats, Indices, kernel
+from featurizers.vectorizer import NO_WORDS
 from interview_qa.model.stage import Calibration, Scored
 
 DecisionKind = Literal["one", "several"]  # categories for a question
@@ -16,14 +16,18 @@ REASONS = (None, "no_words", "too_long", "unfamiliar", "uncertain")
 ANSWERED, WORDLESS, TOO_LONG, UNFAMILIAR, UNCERTAIN = range(len(REASONS))
 NO_CATEGORY = -1
 
-_FAINTEST = np.float32(-40)  # log odds; keeps every probability above zero
-
 
 class Decisions(NamedTuple):
     best: Indices  # a category's column, or NO_CATEGORY
     reasons: Indices  # positions in REASONS
     probabilities: Floats  # (questions, columns); all zero without words
     confidences: NDArray[np.float64]  # to six places, the same in every interface
+
+    @classmethod
+    def around(cls, scores: Floats) -> "Decisions":
+        """Yet to be made, from these scores."""
+        n = len(scores)
+        return cls(np.empty(n, np.int32), np.empty(n, np.int32), scores, np.empty(n))
 
     def take(self, rows: Any) -> "Decisions":
         return Decisions(*(array[rows] for array in self))
@@ -39,18 +43,21 @@ def decide(
 ) -> Decisions:
     """Turns the scores into probabilities in place."""
     scores, known, likeness = scored
-    n = len(scores)
-    decisions = Decisions(np.empty(n, np.int32), np.empty(n, np.int32), scores, np.empty(n))
-    _decide(
-        known if likeness is None else np.where(known == NO_WORDS, known, likeness),
-        n_categories,
-        kind == "several",
-        calibration.temperature,
-        calibration.min_familiarity,
-        calibration.min_confidence,
-        *decisions,
-    )
+    decisions = Decisions.around(scores)
+    familiarity = known if likeness is None else np.where(known == NO_WORDS, known, likeness)
+    decide_into(decisions, familiarity, n_categories, kind, calibration)
     return decisions
+
+
+def decide_into(
+    decisions: Decisions,
+    familiarity: Floats,
+    n_categories: int,
+    kind: DecisionKind,
+    calibration: Calibration,
+) -> None:
+    levels = calibration.temperature, calibration.min_familiarity, calibration.min_confidence
+    _decide(familiarity, n_categories, kind == "several", *levels, *decisions)
 
 
 @kernel
@@ -77,9 +84,9 @@ def _decide(
             winner, top = k if row[k] > top else winner, max(top, row[k])
         off_topic = row[-1] > top  # a column past the categories
         if several:
-            _sigmoids(row, np.float32(1 / temperature))
+            sigmoids(row, np.float32(1 / temperature))
         else:
-            _softmax(row, max(top, row[-1]), np.float32(1 / temperature))
+            softmax(row, max(top, row[-1]), np.float32(1 / temperature))
         best[question] = winner
         confidences[question] = np.rint(np.float64(row[winner]) * 1e6) / 1e6
         if off_topic or np.float64(familiarity[question]) < min_familiarity:
@@ -88,26 +95,3 @@ def _decide(
             reasons[question] = UNCERTAIN
         else:
             reasons[question] = ANSWERED
-
-
-@helper
-def _softmax(row: Floats, top: np.float32, coldness: np.float32) -> None:
-    total = np.float32(0)
-    for k in range(len(row)):
-        row[k] = _exp((row[k] - top) * coldness)
-    for k in range(len(row)):
-        total += row[k]
-    for k in range(len(row)):
-        row[k] /= total
-
-
-@helper
-def _sigmoids(row: Floats, coldness: np.float32) -> None:
-    for k in range(len(row)):
-        odds = _exp(-abs(row[k]) * coldness)
-        row[k] = (np.float32(1) if row[k] > 0 else odds) / (np.float32(1) + odds)
-
-
-@helper
-def _exp(x: np.float32) -> np.float32:
-    return np.float32(math.exp(np.float64(max(x, _FAINTEST))))

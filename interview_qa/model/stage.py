@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from featurizers.embedding import topic_of
 from featurizers.engine.kernels import Floats
-from featurizers.engine.scorer import Scorer
-from featurizers.engine.sparse_rows import SparseRows
-from featurizers.vectorizer import EMBEDDING, Vectorizer
+from featurizers.engine.sharing import built_once
+from featurizers.vectorizer import EMBEDDING, Scorer, SparseRows, Vectorizer
 
 
 class Scored(NamedTuple):
@@ -58,7 +56,7 @@ class Stage:
 
     def score(self, questions: Sequence[str], ready: Mapping[str, Any] | None = None) -> Scored:
         """Features times weights, plus the bias. `ready` has any blocks that are already made."""
-        scores, known = self._scorer.score(questions)
+        scores, known = self.scorer.score(questions)
         likeness = None
         for name, weights in self.weights.blocks.items():
             values = ready[name] if ready else self.vectorizer.block(name, questions)
@@ -70,8 +68,9 @@ class Stage:
     def calibrated(self, **changes: Any) -> "Stage":
         return replace(self, calibration=replace(self.calibration, **changes))
 
-    @cached_property
-    def _scorer(self) -> Scorer:
+    @built_once
+    def scorer(self) -> Scorer:
+        """The text's features times their weights, plus the bias."""
         return self.vectorizer.scorer(self.weights.text, self.weights.bias)
 
 

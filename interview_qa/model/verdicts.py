@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from featurizers.engine.kernels import Indices, Ints
+from featurizers.engine.sharing import LOCK
 from featurizers.text import MAX_QUESTION_LENGTH
 from interview_qa.model.cascade import run_stages
 from interview_qa.model.decision import NO_CATEGORY, REASONS, TOO_LONG, Decisions
@@ -104,8 +105,9 @@ def _lists(counts: Ints, columns: Ints, names: Sequence[str]) -> list[list[str]]
 def table_of(
     blocks: Sequence[dict[str, Any]], categories: Sequence[str], index: "pd.Index[Any] | None"
 ) -> "pd.DataFrame":
-    import pandas as pd
-    import pyarrow as pa
+    with LOCK:  # a fork in the middle of an import would leave the child waiting for it
+        import pandas as pd
+        import pyarrow as pa
 
     def spelt(positions: Indices, names: Sequence[str | None]) -> Any:
         choices = pa.array([None, *names], pa.large_string())

@@ -93,15 +93,15 @@ def _train_once(
 ) -> bool:
     """The update rule, for one pass. Returns false if `weights` must grow before it goes on."""
     (order, lateness), (margin, drop_below, bias_step) = visits, rule
-    (features, values, sums, moves), y = scratch, examples[3]
+    (features, values, sums, moves), (matrix, late, counts), y = scratch, weights, examples[3]
     scores = sums[: len(moves) - 1]
     for step in range(progress[_STEP], len(order)):
         example, upcoming = order[step], order[min(step + 1, len(order) - 1)]
         n, random = _visible_features(
-            examples, example, upcoming, weights[0], drop_below, progress[_RANDOM], features, values
+            examples, example, upcoming, matrix, drop_below, progress[_RANDOM], features, values
         )
         sums[:] = 0
-        add_rows(sums, weights[0], features[:n], values)
+        add_rows(sums, matrix, features[:n], values)
 
         if y.shape[1] == 1:
             n_moves = _moves_for_one(scores, y[example, 0], margin, moves)
@@ -112,7 +112,7 @@ def _train_once(
         values[n - 1] = bias_step
         for move in range(n_moves):
             k, sign = moves[move, 0], np.float32(moves[move, 1])
-            add_to_column(weights, k, features[:n], values, sign, lateness[step])
+            add_to_column(matrix, late, counts, k, features[:n], values, sign, lateness[step])
         progress[_STEP], progress[_RANDOM] = step + 1, random
         progress[_N_UPDATES] += n_moves
     return True

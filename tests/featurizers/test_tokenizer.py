@@ -31,7 +31,8 @@ def test_a_model_with_rules_needs_no_spacy(python, small):
     code = """
 import sys
 from interview_qa import Categorizer
-print(*Categorizer.load(sys.argv[1]).vectorizer.tokenizer.tokens("(naïve-C++)"), "spacy" in sys.modules)
+tokenizer = Categorizer.load(sys.argv[1]).vectorizer.tokenizer
+print(*tokenizer.tokens("(naïve-C++)"), "spacy" in sys.modules)
 """
     assert python(code, small.save("model")).split() == ["(", "naïve", "-", "C++", ")", "False"]
 
