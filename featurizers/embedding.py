@@ -7,7 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from featurizers.encoder_files import EncoderRecord, find_encoder
+from featurizers.encoder_files import EncoderRecord as EncoderRecord
+from featurizers.encoder_files import find_encoder
 from featurizers.engine.kernels import Floats
 from featurizers.errors import FeaturizerError
 from featurizers.text import chunks_of

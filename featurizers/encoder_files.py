@@ -91,7 +91,9 @@ def _on_hub(source: str, expected: EncoderRecord | None) -> Iterable[EncoderFile
     recorded = expected and expected.network
     names = filter(fetch, sorted(_NETWORKS, key=lambda name: name != recorded))
     if not (tokenizer := fetch(_TOKENIZER)) or not (network := next(names, None)):
-        raise FeaturizerError(f"{repository} has no {_TOKENIZER}, or none of {', '.join(_NETWORKS)}.")
+        raise FeaturizerError(
+            f"{repository} has no {_TOKENIZER}, or none of {', '.join(_NETWORKS)}."
+        )
     folder = tokenizer.parent
     return [_described(f"{repository}@{folder.name}", network, lambda n: fetch(n) or folder / n)]
 
@@ -99,7 +101,9 @@ def _on_hub(source: str, expected: EncoderRecord | None) -> Iterable[EncoderFile
 def _described(source: str, name: str, path_of: Callable[[str], Path]) -> EncoderFiles:
     try:
         network, rest = path_of(name).read_bytes(), hashlib.sha256(path_of(_TOKENIZER).read_bytes())
-        places = {network[at.end() : at.end() + ord(at[1])] for at in _EXTERNAL_DATA.finditer(network)}
+        places = {
+            network[at.end() : at.end() + ord(at[1])] for at in _EXTERNAL_DATA.finditer(network)
+        }
         for place in sorted(places):
             beside = (Path(name).parent / place.decode(errors="replace")).as_posix()
             if ".." in Path(beside).parts or Path(beside).is_absolute():
@@ -107,6 +111,8 @@ def _described(source: str, name: str, path_of: Callable[[str], Path]) -> Encode
             with path_of(beside).open("rb") as file:
                 rest.update(hashlib.file_digest(file, "sha256").digest())
     except OSError as error:
-        raise FeaturizerError(f"Cannot read the encoder's {error.filename}: {error.strerror}.") from error
+        raise FeaturizerError(
+            f"Cannot read the encoder's {error.filename}: {error.strerror}."
+        ) from error
     record = EncoderRecord(source, name, hashlib.sha256(network).hexdigest(), rest.hexdigest())
     return EncoderFiles(path_of(_TOKENIZER), path_of(name), record)

@@ -13,9 +13,9 @@ from typing import Any
 
 from featurizers.engine.sharing import LOCK, built_once
 from featurizers.errors import FeaturizerError, TokenizerWarning
-from featurizers.grammar import grammar_of
 from featurizers.text import MAX_CHUNK_LENGTH, chunks_of, cut_up, plain_form
 from featurizers.token_rules import Splitter, TokenRules
+from featurizers.words.grammar import grammar_of
 
 _ENDINGS = ("?", "!", ",", ".", ":", ";", ")", "'s")
 _LOOKS_SIMPLE = re.compile(r"\w\w+(\W|'s)?")

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featurizers.bag_of_words import MAX_NGRAMS, bracketed, ngrams, word_key
 from featurizers.engine.chunk_cache import ChunkCache
 from featurizers.engine.kernels import Floats, Indices, Ints, grown, helper, kernel, prefetch
 from featurizers.engine.keys import build_table, expect_look_up, hashes_of, look_up
@@ -17,9 +16,10 @@ from featurizers.engine.sharing import LOCK
 from featurizers.engine.sparse_rows import SparseRows
 from featurizers.engine.token_table import ROLE
 from featurizers.feature_index import FeatureIndex
-from featurizers.grammar import PUNCTUATION, VAGUE
 from featurizers.templates import CHARS, TEMPLATES, WORD, FeatureSpec
 from featurizers.tokenizer import Tokenizer
+from featurizers.words.bag_of_words import MAX_NGRAMS, bracketed, ngrams, word_key
+from featurizers.words.grammar import PUNCTUATION, VAGUE
 
 # A row's last two columns. A token has a row for its word and one for its n-grams, side by side.
 # The first keeps in EXTRA how much the word counts if known, and the second how much in any case.

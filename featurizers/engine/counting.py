@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from featurizers.bag_of_words import bracketed, ngrams, word_pairs
 from featurizers.engine.chunk_cache import ChunkCache
 from featurizers.engine.kernels import Indices, Ints, kernel
 from featurizers.engine.token_table import TokenTable, whole
 from featurizers.placeholders import with_placeholders
-from featurizers.question_form import question_form
 from featurizers.templates import (
     CHARS,
     FOUND_COLUMNS,
@@ -23,6 +21,8 @@ from featurizers.templates import (
     names_of,
 )
 from featurizers.tokenizer import Tokenizer
+from featurizers.words.bag_of_words import bracketed, ngrams, word_pairs
+from featurizers.words.question_form import question_form
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featurizers.bag_of_words import word_pairs
 from featurizers.engine.contributions import EXTRA, SQUARES, FeatureRows, TokenRows, find_row
 from featurizers.engine.kernels import Floats, Indices, Ints, kernel, prefetch
 from featurizers.engine.keys import expect_look_up
@@ -18,9 +17,10 @@ from featurizers.engine.sharing import Scratch
 from featurizers.engine.sparse_rows import SparseRows
 from featurizers.feature_index import FeatureIndex
 from featurizers.placeholders import with_placeholders
-from featurizers.question_form import question_form
 from featurizers.templates import FOUND_COLUMNS, FeatureSpec, key_of, most_features
 from featurizers.tokenizer import Tokenizer
+from featurizers.words.bag_of_words import word_pairs
+from featurizers.words.question_form import question_form
 
 NO_WORDS = -1.0  # in place of a familiarity
 

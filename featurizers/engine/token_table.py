@@ -5,7 +5,7 @@ import numpy as np
 from featurizers.engine.kernels import Indices, Ints, grown, helper, kernel
 from featurizers.engine.keys import BASE, SPACE, build_table, close, extend, hashes_of, look_up
 from featurizers.engine.numbering import Numbering
-from featurizers.grammar import PUNCTUATION, ROLE_NAMES
+from featurizers.words.grammar import PUNCTUATION, ROLE_NAMES
 
 # The table's columns. A token has two spellings, whole and stem; each has a hash, and the
 # factor by which appending it shifts another hash.

@@ -34,9 +34,9 @@ def test_adding_a_template_leaves_saved_models_as_they_were(small, python):
         ignore=shutil.ignore_patterns("__pycache__"),
     )
     insert_before("featurizers/templates.py", "\nMEANINGS =", 'SECOND = _add("second", "word 2")\n')
-    insert_before("featurizers/question_form.py", "    SHAPE_SEEN,\n", "    SECOND,\n")
+    insert_before("featurizers/words/question_form.py", "    SHAPE_SEEN,\n", "    SECOND,\n")
     insert_before(
-        "featurizers/question_form.py",
+        "featurizers/words/question_form.py",
         "    n = emit_one(found, n, WH_WORD",
         "    n = emit_one(found, n, SECOND, _part_at(tokens, 1, len(tokens), whole(END)))\n",
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from featurizers.embedding import DEFAULT_ENCODER, Encoder, _from_hub
+from featurizers.embedding import DEFAULT_ENCODER, Encoder, find_encoder
 from interview_qa import Categorizer, FeaturizerError
 
 
@@ -55,7 +55,7 @@ def test_a_question_scores_alike_alone_in_a_batch_and_explained(accurate):
 
 
 def test_an_encoder_in_a_folder_can_move(helpdesk):
-    files = _from_hub(DEFAULT_ENCODER)
+    files = find_encoder(DEFAULT_ENCODER)
     Path("encoder").mkdir()
     shutil.copy(files.tokenizer, "encoder/tokenizer.json")
     shutil.copy(files.network, "encoder/model.onnx")

@@ -15,9 +15,9 @@ from featurizers.engine.token_table import (
     stem,
     whole,
 )
-from featurizers.grammar import VAGUE
 from featurizers.templates import CHARS, NEAR, NEAR_WINDOW, PAIR, PREFIXES, WORD, emit_two
 from featurizers.text import MAX_CHUNK_LENGTH
+from featurizers.words.grammar import VAGUE
 
 MAX_NGRAMS = 2 * MAX_CHUNK_LENGTH + 2  # of one size in one token; lower case may double its length
 

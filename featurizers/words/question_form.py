@@ -18,7 +18,6 @@ from featurizers.engine.token_table import (
     stem,
     whole,
 )
-from featurizers.grammar import OF, POSSESSIVE, VAGUE, WH
 from featurizers.templates import (
     AFTER_HEAD,
     FRAME,
@@ -36,6 +35,7 @@ from featurizers.templates import (
     emit_one,
     emit_two,
 )
+from featurizers.words.grammar import OF, POSSESSIVE, VAGUE, WH
 
 _MAX_PHRASE_WORDS = 4
 
