@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
 
-from featurizers.grammar import grammar_of
 from featurizers.text import MAX_QUESTION_LENGTH, normalise
+from featurizers.words.grammar import grammar_of
 from interview_qa.labelling import english
 
 _LETTER = r"[^\W\d_\u3040-\u9fff]|[\u0300-\u036f\u0900-\u0eff]"  # with the marks on letters
