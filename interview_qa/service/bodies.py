@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import time
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import msgspec
@@ -16,6 +16,7 @@ UPLOAD_SECONDS = 60
 SILENT_SECONDS = 10
 
 Shape = TypeVar("Shape")
+Endpoint = Callable[[Request, bytes], Awaitable[Response]]
 
 _ALWAYS_ADMITTED = 65_536  # bytes; the server has buffered as much before it asks
 
@@ -26,14 +27,15 @@ class Bodies:
     def __init__(self) -> None:
         self._held = 0
 
-    @asynccontextmanager
-    async def holding(self, request: Request, most: int = MAX_BYTES) -> AsyncIterator[bytes]:
-        """The request's body. Reading stops as soon as a limit is passed."""
+    async def pass_on(self, request: Request, endpoint: Endpoint, most: int) -> Response:
+        """The endpoint's answer to the whole body. Reading stops as soon as a limit is passed."""
         if int(request.headers.get("content-length", 0)) > most:
             raise _too_large(most)
-        size, chunks = 0, []
+        deadline = time.monotonic() + UPLOAD_SECONDS
+        size, chunks, more = 0, [], True
         try:
-            async for chunk in _in_time(request):
+            while more:
+                chunk, more = await _next_chunk(request, deadline)
                 size += len(chunk)
                 self._held += len(chunk)
                 chunks.append(chunk)
@@ -44,25 +46,22 @@ class Bodies:
                     raise HTTPException(503, busy, {"Retry-After": "1"})
             body = b"".join(chunks)
             chunks.clear()
-            yield body
+            return await endpoint(request, body)
         finally:
             self._held -= size
 
 
-async def _in_time(request: Request) -> AsyncIterator[bytes]:
-    now = asyncio.get_running_loop().time
-    deadline, more = now() + UPLOAD_SECONDS, True
-    while more:
-        try:
-            async with asyncio.timeout_at(min(deadline, now() + SILENT_SECONDS)):
-                message = await request.receive()
-        except TimeoutError:
-            slow = "The request's body took too long to arrive."
-            raise HTTPException(408, slow, {"Connection": "close"}) from None
-        if message["type"] == "http.disconnect":
-            raise HTTPException(400, "The request ended early.")
-        more = message.get("more_body", False)
-        yield message.get("body", b"")
+async def _next_chunk(request: Request, deadline: float) -> tuple[bytes, bool]:
+    """Some of the body, and whether more is to come."""
+    try:
+        async with asyncio.timeout(min(deadline - time.monotonic(), SILENT_SECONDS)):
+            message = await request.receive()
+    except TimeoutError:
+        slow = "The request's body took too long to arrive."
+        raise HTTPException(408, slow, {"Connection": "close"}) from None
+    if message["type"] == "http.disconnect":
+        raise HTTPException(400, "The request ended early.")
+    return message.get("body", b""), message.get("more_body", False)
 
 
 def _too_large(most: int) -> HTTPException:

@@ -14,9 +14,7 @@ from interview_qa.errors import USER_ERRORS
 from interview_qa.look import STYLESHEET
 from interview_qa.service import schemas
 from interview_qa.service.access import AccessControl
-from interview_qa.service.bodies import MAX_BYTES, Bodies, json_response
-
-Endpoint = Callable[[Request, bytes], Awaitable[Response]]
+from interview_qa.service.bodies import MAX_BYTES, Bodies, Endpoint, json_response
 
 _PAGE = Path(__file__).with_name("page")
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -61,8 +59,7 @@ class Site(FastAPI):
 
         async def respond(request: Request) -> Response:
             try:
-                async with self._bodies.holding(request, most) as body:
-                    return await endpoint(request, body)
+                return await self._bodies.pass_on(request, endpoint, most)
             except asyncio.CancelledError:
                 raise HTTPException(503, "The service is stopping.") from None
 

@@ -25,7 +25,7 @@ _MANY_LABELS = 2000  # from here on, fewer folds measure as well
 
 @dataclass
 class Learner:
-    """`start` suggests until a model trained on the labels does as well on them.
+    """`start` suggests until a model trained on the labels does better on them.
 
     Its methods take each row's label: the reviewer's or else the file's, and never a guess.
     """
@@ -92,7 +92,9 @@ class Learner:
             for position, prediction in held_out.items()
             if (label := labels[position]) and not self._seen_by_start[position]
         )
-        return bool(held_out) and lead >= 0
+        # Rows that `start` learnt from cannot tell. Then it is a matter of having as much to go on.
+        has_as_much = 2 * len(held_out) >= sum(self.start.record.support)
+        return bool(held_out) and (lead > 0 or (lead == 0 and has_as_much))
 
     def _targets(self, labels: Sequence[Decision]) -> list[Any]:
         several = self.start.multi_label or any(len(label or ()) > 1 for label in labels)
