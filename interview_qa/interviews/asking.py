@@ -14,9 +14,6 @@ from interview_qa.interviews.judge import Act, acts_of
 
 QUESTION_MARKS = "?\uff1f\u061f"
 ANSWER_LABEL = re.compile(r"(?:A\d{0,3}|Ans|(?i:(?:\w+ )?answer))\s?(?::|\.\s|\s[-\u2013]\s)\s*")
-PROBE_LABEL = re.compile(
-    r"\W*(?:\w+ ){0,2}?(?:follow.?ups?|prob(?:es?|ing)|prompts?)\b[^:?.]{0,30}(?::\s*|$)", re.I
-)
 
 _SENTENCE_END = re.compile(
     r"""[?\uff1f\u061f]["'\u201d)]*\s+|[.!:](?<!\b\w\.)(?<!vs\.)["'\u201d)]*\s+(?=[^a-z])"""
@@ -102,6 +99,8 @@ def _verdict(block: Block, sentences: Sequence[_Sentence]) -> Verdict:
             best *= 0.7
         elif end < len(block.text):
             best *= 0.95
+    if block.text.count(" ") < 2 and block.text[-1].isalnum():
+        best = min(best, 0.2)  # a title, more likely
     follows_up, opening = sentences[asking[0]].acts[Act.FOLLOWS_UP], sentences[0].acts
     return Verdict(best, follows_up, opening[Act.SETS_UP], opening[Act.ADVISES], end)
 

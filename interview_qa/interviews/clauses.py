@@ -16,7 +16,11 @@ _NOISE = re.compile(
     r"|\[[^\[\]]{0,40}\]|\((?:laugh|inaudible|cross|pause|cough|unintell)[^()]{0,30}\)",
     re.IGNORECASE,
 )
-_STUTTER = re.compile(r"\b((?:[\w']+ ){0,2}[\w']+)(?:[,\u2014-]* \1\b(?!'))+", re.IGNORECASE)
+_STUTTER = re.compile(
+    r"(?<![\w'])((?:[\w']++ ){1,2}[\w']++|(?!(?:you|it|that|had|do)\b)[a-z']++)"
+    r"(?:[,\u2014-]*+ ++\1(?![\w']))+",
+    re.IGNORECASE,
+)
 _TOKEN = re.compile(rf"({WORD.pattern})([\W_]*)")
 _STOP = re.compile(rf"(?<!\.)[.!{QUESTION_MARKS}](?!\.)\S*\s")
 _ABBREVIATIONS = {"mr", "mrs", "ms", "dr", "vs", "g", "e", "st"}
@@ -41,6 +45,11 @@ class Clause(NamedTuple):
         if self.mark == "?":  # "..., right?" and "How are you?" have the mark, too
             return max(asks + acts[Act.HANDS_OVER], 1 - acts[Act.CHATS] - 0.3 * acts[Act.TELLS])
         return asks + acts[Act.HANDS_OVER] * (self.mark != ".")
+
+    @property
+    def leans(self) -> bool:
+        """Whether, if it asks, it needs what came before to make sense."""
+        return self.acts[Act.FOLLOWS_UP] > self.acts[Act.ASKS] + self.acts[Act.HANDS_OVER]
 
     @property
     def tells(self) -> float:

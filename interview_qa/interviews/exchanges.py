@@ -19,9 +19,9 @@ def asked_in(turns: Sequence[Turn], interviewers: Sequence[str]) -> Iterator[lis
     is_invited = False  # the candidate has the floor, to ask questions
     owes_answer = False  # the other side has just asked
     for position, turn in enumerate(turns):
-        interviews = turn.block.speaker in interviewers
+        interviews = turn.speaker in interviewers
         reply = next(iter(turns[position + 1 : position + 2]), None)
-        is_across = reply is not None and (reply.block.speaker in interviewers) != interviews
+        is_across = reply is not None and (reply.speaker in interviewers) != interviews
         if not interviewers:
             chosen = [clause.asks > 0.8 for clause in turn.clauses]
         elif not interviews:

@@ -21,7 +21,6 @@ class Found:
     answer: list[str] = field(default_factory=list)  # its paragraphs or turns
     probes: list[str] = field(default_factory=list)  # the follow-ups that a guide lists under it
     follows: str = ""  # the question that this one follows up, in talk
-    seconds: float | None = None
 
 
 @dataclass(frozen=True)

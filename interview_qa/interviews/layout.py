@@ -8,11 +8,12 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from statistics import fmean
 
 from corpora.blocks import Block, Kind
-from interview_qa.interviews.asking import PROBE_LABEL, QUESTION_MARKS, Verdict
+from interview_qa.interviews.asking import QUESTION_MARKS, Verdict
 
 _MOSTLY, _SELDOM = 0.6, 0.3
 _PUT = re.compile(rf"[{QUESTION_MARKS}]|\b(?:me|us|you|your|yourself)\b", re.IGNORECASE)
@@ -26,9 +27,9 @@ class Layout:
         self._blocks, self._verdicts = blocks, verdicts
         self.looks = [_look(block) for block in blocks]
         self._asks: dict[Hashable, list[float]] = defaultdict(list)
-        for block, look, verdict in zip(blocks, self.looks, verdicts, strict=True):
+        for look, verdict in zip(self.looks, verdicts, strict=True):
             if verdict.end:
-                self._asks[look if block.text else None].append(verdict.asks)
+                self._asks[look].append(verdict.asks)
         self._totals = {look: sum(asks) for look, asks in self._asks.items()}
         self._shares = {
             look: self._totals[look] / len(asks) for look, asks in self._asks.items() if asks[1:]
@@ -46,12 +47,13 @@ class Layout:
             return all(block.text.endswith(".") for block in prose[1:])
         shares = self._shares.values()
         has_answers = sum(not verdict.end for verdict in self._verdicts) > len(asks) / 4
-        has_prose = any(
+        n_prose = sum(
             self._shares.get(look, 1) < _SELDOM and block.kind is not Kind.HEADING
             for block, look in zip(self._blocks, self.looks, strict=True)
         )
-        return max(shares, default=0) > _MOSTLY and (has_answers or has_prose)
+        return max(shares, default=0) > _MOSTLY and (has_answers or n_prose > len(asks) / 10)
 
+    @cached_property
     def is_bare_list(self) -> bool:
         """Whether it is only items under headings, which are then questions whatever they say."""
         items = [n for n, block in enumerate(self._blocks) if block.kind is Kind.ITEM]
@@ -65,7 +67,7 @@ class Layout:
 
     def questions(self) -> list[bool]:
         """For each block, whether it is a question if no other question stands over it."""
-        is_bare, has_pattern = self.is_bare_list(), max(self._shares.values(), default=0) > 0.8
+        is_bare, has_pattern = self.is_bare_list, max(self._shares.values(), default=0) > 0.8
         chosen = [False] * len(self._blocks)
         for run in self._runs():
             look, verdicts = self.looks[run[0]], [self._verdicts[n] for n in run]
@@ -81,49 +83,6 @@ class Layout:
                 is_likely = _log_odds(verdict.asks) + weight * nearby > 0
                 chosen[position] = is_listed or (is_likely and bool(is_put))
         return chosen
-
-    def probes(self) -> set[int]:
-        """The blocks that carry a label such as "Follow-up:", or stand under one."""
-        found: set[int] = set()
-        for position, block in enumerate(self._blocks):
-            if not (label := PROBE_LABEL.match(block.text)):
-                continue
-            if label.end() < len(block.text):
-                found.add(position)
-            elif block.cell and not block.cell.row and self._blocks[position - 1].cell:
-                found.update(self._column_under(position))
-            else:
-                found.update(self._list_under(position))
-        return found
-
-    def _column_under(self, header: int) -> list[int]:
-        top, found = self._blocks[header].cell, []
-        for position in range(header, len(self._blocks)):
-            cell = self._blocks[position].cell
-            if not (cell and top and cell.table == top.table):
-                break
-            found += [position] * (cell.column == top.column)
-        return found
-
-    def _list_under(self, label: int) -> list[int]:
-        """In a flat layout, the list ends with the first question that stands on its own."""
-        before = (
-            n for n in range(label - 1, max(label - 9, -1), -1) if self._verdicts[n].asks > 0.5
-        )
-        if (asked := next(before, None)) is None:
-            return []
-        found: list[int] = []
-        for position in range(label + 1, len(self._blocks)):
-            look, verdict = self.looks[position], self._verdicts[position]
-            is_new = look == self.looks[asked] and verdict.follows_up < 0.2 and bool(found)
-            if (
-                look != self.looks[label + 1]
-                or is_new
-                or PROBE_LABEL.match(self._blocks[position].text)
-            ):
-                break
-            found.append(position)
-        return found
 
     def _runs(self) -> list[list[int]]:
         """Blocks of one look with nothing but deeper ones between them, such as a list's items."""

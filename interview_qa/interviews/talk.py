@@ -3,18 +3,20 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from corpora.blocks import Block, Document
+from corpora.blocks import Document
 from corpora.formats.documents.talk import clock
 from interview_qa.interviews.clauses import Clause
 from interview_qa.interviews.exchanges import asked_in
 from interview_qa.interviews.found import CANDIDATE, INTERVIEWER, Findings, Found
 from interview_qa.interviews.judge import Act
-from interview_qa.interviews.speakers import interviewers_among, turns_of
+from interview_qa.interviews.speakers import Turn, interviewers_among, turns_of
 
-_LONGEST_SET_UP = 70  # words
 _OPENERS = re.compile(r"(?:(?:so|okay|ok|well|yeah|alright|great|cool)[, ]+)*(?=\S+ )", re.I)
+# In characters: a question's set-up, what trails after it, and a question broken off.
+_LONGEST_SET_UP, _LONGEST_TRAIL, _LONGEST_FALSE_START = 400, 150, 20
 
 
 class _Asked(NamedTuple):
@@ -25,71 +27,85 @@ class _Asked(NamedTuple):
 def find_in_talk(document: Document) -> Findings | None:
     """The transcript's questions, or None if it is a list whose lines have labels in front."""
     turns = turns_of(document.blocks)
-    if document.as_list and sum(turn.asks > 0.5 for turn in turns) > 0.8 * len(turns):
-        return None
     interviewers = interviewers_among(turns, document.options.interviewers)
     questions: list[Found] = []
     waiting: list[Found] = []  # the questions that the next turns answer
-    main = {INTERVIEWER: "", CANDIDATE: "", "": ""}  # each side's last question but follow-ups
-    used: set[int] = set()
+    main: dict[str, str] = {}  # each side's last question that was no follow-up
     for turn, chosen in zip(turns, asked_in(turns, interviewers), strict=True):
-        role = INTERVIEWER if turn.block.speaker in interviewers else CANDIDATE
-        role = role if interviewers else ""
+        role = (INTERVIEWER if turn.speaker in interviewers else CANDIDATE) if interviewers else ""
         asked = list(_grouped(turn.clauses, chosen))
-        before = turn.block.text[: asked[0].clauses[0].offset] if asked else turn.block.text
-        if waiting and waiting[0].asked_by != role and before.strip() and not turn.is_nod:
-            for found in waiting:
-                found.answer.append(before.strip())
+        said = turn.text[: asked[0].clauses[0].offset if asked else None].strip()
+        for found in waiting:
+            if said and found.asked_by != role:
+                found.answer.append(said)
         if asked:
-            waiting = [_found(question, turn.block, role) for question in asked]
+            waiting = [_found(question.clauses, turn, role) for question in asked]
             for question, found in zip(asked, waiting, strict=True):
-                found.follows = main[role] if question.follows_up else ""
+                found.follows = main.get(role, "") if question.follows_up else ""
                 main[role] = found.follows or found.question
             questions += waiting
-            used.update(turn.parts)
-    passed_over = [block for n, block in enumerate(document.blocks) if n not in used]
+    answered = [found for found in questions if found.answer]
+    if document.as_list and (not answered or sum(turn.n_told for turn in turns) < len(turns)):
+        return None
+    used = {(found.number, found.speaker) for found in questions}
+    passed_over = [block for block in document.blocks if (block.number, block.speaker) not in used]
     return Findings(questions, passed_over, interviewers)
 
 
 def _grouped(clauses: Sequence[Clause], chosen: Sequence[bool]) -> Iterator[_Asked]:
     """Each question with its set-up, and with the follow-ups that come in the same breath."""
-    firsts: list[int] = []
-    for position, clause in enumerate(clauses):
-        leans = clause.acts[Act.FOLLOWS_UP] > clause.acts[Act.ASKS]
-        is_restart = bool(firsts) and sum(c.n_words for c in clauses[firsts[-1] : position]) < 4
-        if chosen[position] and not (firsts and (leans or is_restart)):
-            firsts.append(position)
+    spans: list[list[int]] = []  # the first and the last clause that ask
+    for position in (n for n, is_chosen in enumerate(chosen) if is_chosen):
+        if spans and _carries_on(*(clauses[n] for n in spans[-1]), clauses[position]):
+            spans[-1][1] = position
+        else:
+            spans.append([position, position])
     done = 0
-    for first, following in zip(firsts, [*firsts[1:], len(clauses)], strict=False):
-        end = 1 + max(n for n in range(first, following) if chosen[n])
-        while end < following and _completes(clauses[end - 1], clauses[end]):
-            end += 1
-        start = first
-        while start > done and _leads_up(clauses[start - 1 : first]):
+    for (first, last), (following, _) in pairwise([*spans, [len(clauses), 0]]):
+        start, end = first, last + 1
+        while start > done and _leads_up(clauses[start - 1], clauses[start], clauses[first]):
             start -= 1
-        acts = clauses[first].acts
-        yield _Asked(clauses[start:end], start == first and acts[Act.FOLLOWS_UP] > acts[Act.ASKS])
+        while end < following and _trails(clauses[end], clauses[last]):
+            end += 1
+        yield _Asked(clauses[start:end], start == first and clauses[first].leans)
         done = end
 
 
-def _completes(question: Clause, clause: Clause) -> bool:
-    """Whether the clause is the rest of the question's sentence."""
-    return not question.mark and clause.acts[Act.CHATS] < 0.5 and clause.acts[Act.SETS_UP] < 0.5
+def _carries_on(first: Clause, last: Clause, clause: Clause) -> bool:
+    """Whether a clause that asks is part of the question that began just before it."""
+    if clause.offset - last.offset - len(last.text) > _LONGEST_TRAIL:
+        return False
+    is_restart = first.mark != "?" and clause.offset - first.offset < _LONGEST_FALSE_START
+    closes_a_scene = last.mark == "." and clause.n_words < 6 and clause.acts[Act.FOLLOWS_UP] > 0.05
+    return clause.leans or is_restart or closes_a_scene
 
 
-def _leads_up(clauses: Sequence[Clause]) -> bool:
-    fits = sum(clause.n_words for clause in clauses) <= _LONGEST_SET_UP
-    return fits and clauses[0].acts[Act.SETS_UP] > 0.3
+def _leads_up(clause: Clause, following: Clause, question: Clause) -> bool:
+    if question.offset - clause.offset > _LONGEST_SET_UP or clause.acts[Act.CHATS] > 0.5:
+        return False
+    is_needed = following is question and question.leans and clause.n_words > 5
+    is_same_sentence = clause.text.rstrip().endswith(",") and clause.n_words > 2
+    return clause.acts[Act.SETS_UP] > 0.3 or is_needed or is_same_sentence
 
 
-def _found(asked: _Asked, turn: Block, role: str) -> Found:
-    text = " ".join(" ".join(clause.text for clause in asked.clauses).split())
-    text = _OPENERS.sub("", text, count=1)
-    found = Found(
-        text.replace(" ,", ",").strip(" ,"), turn.number, turn.place, "", turn.speaker, role
+def _trails(clause: Clause, question: Clause) -> bool:
+    """Whether it is the rest of the question. Captions put full stops wherever a pause falls."""
+    is_near = (
+        clause.offset + len(clause.text) - question.offset - len(question.text) < _LONGEST_TRAIL
     )
-    if turn.times:
-        caption = bisect_right(turn.times, asked.clauses[0].offset, key=lambda time: time[0])
-        found.seconds = turn.times[max(caption - 1, 0)][1]
-        found.place = clock(found.seconds)
+    return (
+        is_near and question.mark != "?" and clause.acts[Act.CHATS] + clause.acts[Act.SETS_UP] < 0.5
+    )
+
+
+def _found(clauses: Sequence[Clause], turn: Turn, role: str) -> Found:
+    spoken = " ".join(" ".join(clause.text for clause in clauses).split()).replace(" ,", ",")
+    text = _OPENERS.sub("", spoken.strip(" ,"), count=1)
+    if spoken[0].isupper() or clauses[-1].mark:
+        text = text[0].upper() + text[1:]
+    block, offset = turn.block_at(clauses[0].offset)
+    found = Found(text, block.number, block.place, speaker=block.speaker, asked_by=role)
+    if block.times:
+        caption = bisect_right(block.times, offset, key=lambda time: time[0])
+        found.place = clock(block.times[max(caption - 1, 0)][1])
     return found

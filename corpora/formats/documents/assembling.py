@@ -1,5 +1,6 @@
 """What the formats with markup share: runs of text become a block, and blocks a document."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
@@ -11,6 +12,10 @@ from corpora.formats.grid import table_of_grid
 from corpora.meaning.header import named_header
 from corpora.options import ReadOptions
 from corpora.table import Table
+
+# "Speaker 2: ", "Answer: ": a line that opens so is never the rest of the line above.
+LABEL = re.compile(r"[A-Z][\w.-]*(?: [A-Z\d][\w.]*){0,2}: ")
+_SAMPLE = 200  # blocks, which show whether it is a transcript
 
 
 class Run(NamedTuple):
@@ -71,8 +76,8 @@ def runs_on(line: str, following: str) -> bool:
 def assemble(blocks: Iterable[Block], options: ReadOptions) -> Table | Document:
     """A transcript if it reads as one, a table if it is no more than one, or else a document."""
     kept = [block for block in blocks if block.text]
-    if turns := turns_of(_spoken_lines(kept)):
-        return Document(turns)
+    if turns_of(_spoken_lines(kept[:_SAMPLE])):
+        return Document(turns_of(_spoken_lines(kept)))
     return _only_table(kept, options) or Document(kept)
 
 
@@ -82,7 +87,8 @@ def _spoken_lines(blocks: Sequence[Block]) -> list[tuple[int, str, str]]:
     lines = []
     for _, pairs in rows:
         row = [block for _, block in pairs]
-        lines.append((row[0].number, row[0].place, "\t".join(block.text for block in row)))
+        marker = "- " if row[0].kind in (Kind.HEADING, Kind.ITEM) else ""
+        lines.append((row[0].number, row[0].place, marker + "\t".join(b.text for b in row)))
     return lines
 
 

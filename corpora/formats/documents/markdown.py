@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from corpora.blocks import Block, Cell, Document, Kind, check_length
 from corpora.errors import CorpusError
-from corpora.formats.documents.assembling import Run, assemble, filled, lines_of, runs_on
+from corpora.formats.documents.assembling import LABEL, Run, assemble, filled, lines_of, runs_on
 from corpora.formats.documents.markers import split_marker
 from corpora.source import Source
 from corpora.table import Table
@@ -18,7 +18,6 @@ _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*--
 _MARKUP = re.compile(r"[*_`\[<&\\]")
 # Any other tag is a word, as in "What is a <div>?"
 _LAYOUT_TAG = re.compile(r"</\w|<!--|<(?:br|hr|details)\b[^<>]*>\s*(?:$|<)|<\w+\s+[\w-]+=")
-_ANSWER_LINE = re.compile(r"\W*(?:A|Ans|Answer)\W*[:.]")
 _DEEPEST = 100  # levels of tokens: two for each level of a list
 _LONGEST_MARKED_UP = 5000  # characters; a longer paragraph is taken as typed
 
@@ -26,7 +25,9 @@ _LONGEST_MARKED_UP = 5000  # characters; a longer paragraph is taken as typed
 def read(source: Source) -> Iterator[Table | Document]:
     """The blocks of a Markdown file."""
     text = source.text.replace("\r\n", "\n").replace("\r", "\n")
-    check_length(text.count("\n") - text.count("\n\n") + text.count("|") // 8, "lines")
+    n_lines = text.count("\n") - text.count("\n\n")
+    source.options.check_rows(n_lines // 3)  # before any work is done
+    check_length(n_lines + text.count("|") // 8, "lines")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     references: dict[str, object] = {}
@@ -48,12 +49,7 @@ def _blocks(tokens: Sequence[Token], references: dict[str, object]) -> Iterator[
             raise CorpusError(f"line {line} is nested over {_DEEPEST // 2 - 1} levels deep.")
         line = token.map[0] + 1 if token.map else line
         match token.type:
-            case (
-                "bullet_list_open"
-                | "ordered_list_open"
-                | "bullet_list_close"
-                | "ordered_list_close"
-            ):
+            case _ if token.tag in ("ul", "ol"):
                 depth += token.nesting
             case "list_item_open":
                 marker = "1" if token.info else "-"
@@ -96,7 +92,7 @@ def _lines(block: Block, runs: Sequence[Run], step: int = 1) -> Iterator[Block]:
             continue
         is_bold = all(run.bold for run in line if run.text.strip())
         marked = bool(split_marker(text)[0])
-        apart = marked or is_bold != was_bold or _ANSWER_LINE.match(text)
+        apart = marked or is_bold != was_bold or LABEL.match(text)
         answers = last.endswith("?") and not text.endswith("?")
         wrapped = len(last) > 60 and last[-1] not in "?.!:"
         if last and not apart and ((is_item and not answers) or wrapped or runs_on(last, text)):
@@ -106,7 +102,8 @@ def _lines(block: Block, runs: Sequence[Run], step: int = 1) -> Iterator[Block]:
             is_item = marked or (is_item and not last)
         last, was_bold = text, is_bold
     for number, line in parts:
-        yield filled(block._replace(number=number, place=f"line {number}"), line)
+        part = filled(block._replace(number=number, place=f"line {number}"), line)
+        yield part._replace(depth=1) if part.marker and not part.depth else part
         block = block._replace(kind=Kind.PARAGRAPH, marker="")
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from corpora.blocks import Block, Document, Kind
 from corpora.errors import CorpusError
-from corpora.formats.documents.assembling import assemble, runs_on
+from corpora.formats.documents.assembling import LABEL, assemble, runs_on
 from corpora.formats.documents.markers import split_marker, unmarked
 from corpora.formats.documents.pdf_lines import HYPHEN, Line, read_pages
 from corpora.source import Source
@@ -125,7 +125,9 @@ def _continues(above: Line, line: Line, leading: float, edge: float) -> bool:
         return False
     if runs_on(above.text, line.text):
         return True
-    if split_marker(line.text)[0] or (above.bold >= len(above.text)) != (line.bold > 0):
+    if split_marker(line.text)[0] or LABEL.match(line.text):
+        return False
+    if (above.bold >= len(above.text)) != (line.bold > 0):
         return False
     hangs = line.left > above.left + _SAME_INDENT and bool(split_marker(above.text)[0])
     if abs(line.left - above.left) > _SAME_INDENT and not hangs and above.text[-1] in "?.:":

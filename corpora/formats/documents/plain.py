@@ -1,6 +1,7 @@
 """Plain text: most often a list of one question a line, but it may be a guide."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from corpora.table import Table
 
 _RULE = re.compile(r"[-=_*]{3,}")
 _LONGEST_WRAPPED = 2000  # characters
+_LONGEST_EVEN = 1000  # lines; a longer text whose lines all look alike is a list
 _WRAP_WIDTHS = range(50, 121)
 
 
@@ -35,10 +37,12 @@ def read(source: Source) -> Iterator[Table | Document]:
     lines = _lines(source.text)
     headings = _headings(lines)
     as_list = _as_list(lines, headings)
-    if 0 < len(lines) <= MAX_BLOCKS:
-        yield Document(list(_blocks(lines, headings)), as_list)
-    else:
+    looks = Counter((line.marker, line.indent, line.follows) for line in lines)
+    is_even = max(looks.values(), default=0) >= 0.9 * (len(lines) - len(headings))
+    if not lines or len(lines) > (_LONGEST_EVEN if is_even else MAX_BLOCKS):
         yield as_list
+    else:
+        yield Document(list(_blocks(lines, headings)), as_list)
 
 
 def list_in(text: str) -> Table:
