@@ -43,6 +43,7 @@ def _on_real(model: Categorizer, real: pd.DataFrame) -> dict[str, float]:
     questions, categories = real["question"], real["category"]
     alone = evaluate(model, questions, categories)
     grouped = evaluate(model, questions, categories, groups=real["source"])
+    strangers = labelled("clinc150", "oos_test")[0]
     speakers = np.where(categories == "for_employer", "candidate", "interviewer")
     return {
         "Real: alone": alone.accuracy,
@@ -55,7 +56,8 @@ def _on_real(model: Categorizer, real: pd.DataFrame) -> dict[str, float]:
         "Real: answered": 1 - alone.abstention_rate,
         "Real: also in the corpus": alone.n_trained_on / len(real),
         "Real: false alarms": _share_sensitive(model, questions),
-        "Refused: CLINC150 out of scope": _refused(model, labelled("clinc150", "oos_test")[0]),
+        "Refused: CLINC150 out of scope": _refused(model, strangers),
+        "Refused: the same, with a capital and ?": _refused(model, map(_tidied, strangers)),
         "Refused: BANKING77": _refused(model, labelled("banking77", "test")[0]),
     }
 
@@ -109,6 +111,10 @@ def _apart(model: Categorizer, seed: int) -> dict[str, float]:
     }
 
 
+def _tidied(text: str) -> str:
+    return f"{text.capitalize().rstrip('?.')}?"
+
+
 def _joined(first: str, second: str) -> str:
     return f"{first.rstrip('?.')} and {second[0].lower()}{second[1:]}"
 
@@ -117,5 +123,5 @@ def _share_sensitive(model: Categorizer, questions: object) -> float:
     return (model.classify_many(questions)["predicted_category"] == "sensitive").mean()
 
 
-def _refused(model: Categorizer, questions: list[str]) -> float:
+def _refused(model: Categorizer, questions: object) -> float:
     return model.classify_many(questions)["abstain_reason"].notna().mean()

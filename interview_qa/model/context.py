@@ -19,8 +19,8 @@ NO_GROUP = -1
 Chances = NDArray[np.float64]
 
 _ROUNDS = 20
-_SMOOTHING = 0.5  # imagined questions of each category in a group
-_STRANGERS = 0.02  # the share of a group's questions that is taken to owe nothing to it
+_SMOOTHING = 0.65  # imagined questions of each category in a group
+_STRANGERS = 0.01  # the share of a group's questions that is taken to owe nothing to it
 
 
 @dataclass(frozen=True)
