@@ -13,7 +13,6 @@ from corpora.columns import QUESTION
 from corpora.errors import CorpusError
 from corpora.formats.csv_records import Record, Records
 from corpora.formats.delimiter import NO_DELIMITER, SEP_LINE, find_delimiter
-from corpora.formats.documents.plain import is_outline
 from corpora.formats.formulas import unguard
 from corpora.formats.grid import heading_of
 from corpora.formats.regular_csv import read_regular
@@ -27,6 +26,8 @@ _BLOCK = 256  # few enough rows to die young, before the garbage collector walks
 
 def resembles(source: Source) -> bool:
     """Whether a text has columns or a header."""
+    from corpora.formats.documents.plain import is_outline  # a CSV file need not pay for it
+
     return not is_outline(source.opening) and bool(find_delimiter(source.opening, source.options))
 
 

@@ -15,7 +15,6 @@ _ASKED_START = re.compile(
     re.IGNORECASE,
 )
 _LETTER = re.compile(r"[^\W\d_]")
-_UNSPACED_PHRASE = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff]{6}")
 # A number, an id, a date or time, an address, or serialized JSON.
 _CODE = re.compile(
     r"""[\W\d_]*+\Z|(q(uestion)?|no|item) ?\W?\d+\W?\Z|(?=[!-~]*+\Z).*?(\d|@|://)"""
@@ -38,8 +37,10 @@ def is_code(cell: str) -> bool:
 
 def is_phrase(cell: str, words: int = 2) -> bool:
     """Whether a cell has at least so many words."""
-    long = len(cell.split(maxsplit=words)) >= words or _UNSPACED_PHRASE.search(cell) is not None
-    return long and not is_code(cell)
+    is_long = len(cell.split(maxsplit=words)) >= words
+    if not (is_long or cell.isascii()):  # Thai, Chinese and Japanese have no spaces
+        is_long = sum(letter >= "\u0e00" for letter in cell[:40]) >= 2 * words
+    return is_long and not is_code(cell)
 
 
 def has_question_mark(cell: str) -> bool:

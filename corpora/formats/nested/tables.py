@@ -50,6 +50,8 @@ def table_of_value(value: Any, options: ReadOptions, numbers: Sequence[int] | No
     if not rows:
         return _table_without_questions(value)
     numbers = [numbers[row.item] for row in rows] if numbers else range(1, len(rows) + 1)
+    if isinstance(value, list) and [row.item for row in rows] == list(range(len(value))):
+        _keep_whole(rows, value)
     table = _table_of_found(rows, numbers, options)
     return replace(table, passed_over=walk.passed_over, layout=Layout(sheets=lists))
 
@@ -120,6 +122,20 @@ def _table_without_questions(value: Any) -> Table:
     header = fields_of(objects)
     columns = [[item.get(name) for item in objects] for name in header]
     return Table(header, columns, range(1, len(objects) + 1), guessed={QUESTION.noun: []})
+
+
+def _keep_whole(rows: list[Found], items: list[Any]) -> None:
+    """Where each item is one row, the object that holds its question stays a field too."""
+    for row, item in zip(rows, items, strict=True):
+        if (
+            row.key
+            and isinstance(item, dict)
+            and row.key not in item
+            and not any(map(QUESTION.is_name, item))
+        ):
+            holders = [key for key in item if isinstance(item[key], dict) and row.key in item[key]]
+            kept = [key for key in item if key in row.fields or key in holders]
+            row.fields = {key: item[key] for key in kept} | row.fields
 
 
 def _table_of_found(rows: list[Found], numbers: Sequence[int], options: ReadOptions) -> Table:

@@ -1,7 +1,7 @@
 import pytest
 
 from corpora.errors import CorpusError
-from tests.corpora.reading import HELP, json_lines, pairs
+from tests.corpora.reading import HELP, json_lines, pairs, table
 
 
 def annotation(name="topic", **value):
@@ -15,6 +15,10 @@ def task(*annotations, **more):
 @pytest.mark.parametrize("options", [{}, {"question_column": "data.text"}])
 def test_label_studio(options):
     assert pairs("labelstudio.json", **options) == HELP
+
+
+def test_a_label_studio_task_keeps_its_data():
+    assert table("a.json", [task()]).columns[1] == [{"text": "Why?"}]
 
 
 def test_label_studio_gives_the_last_annotation_that_stands():
