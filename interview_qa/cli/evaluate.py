@@ -91,7 +91,8 @@ def evaluate(
         corpus = merge_corpora(
             corpora, replace(reading, split=split), extra=context_in, watch=accounted
         )
-    labelled, context = (corpus.questions, corpus.categories), dict(corpus.extra)
+    labelled = corpus.questions, corpus.categories
+    context: dict[str, Any] = dict(corpus.extra)
     if folds:
         with progress_bar("Cross-validating") as progress:
             report = runs.cross_validate(

@@ -70,7 +70,7 @@ def compare(before: Report, after: Report, *, earlier: str = "") -> Comparison:
     spellings = {label_key(name): name for r in (before, after) for name in r.categories.index}
     names = pd.Index(labels.index.get_level_values("key").map(spellings), name="category")
     categories = outcomes.groupby(names).agg(
-        {name: "mean" if name.startswith("recall") else "sum" for name in outcomes}
+        {name: "mean" if "recall" in str(name) else "sum" for name in outcomes}
     )
     change = categories["recall_after"] - categories["recall_before"]
 

@@ -51,7 +51,8 @@ def marked(question: str, misleading: Collection[str], words: Iterable[str]) -> 
     pattern = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     if not (misleading and pattern):
         return [question]
-    plain, origins = "", []
+    plain = ""
+    origins: list[tuple[int, int]] = []
     # A letter is normalised with the accents that follow it.
     for letter in re.finditer(r"(?s).[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", question):
         plain += normalise(letter[0]).lower()

@@ -11,10 +11,11 @@ import pandas as pd
 
 from corpora.atomic import replacing
 from interview_qa import look
+from interview_qa.evaluation.guesses import best_guesses, label_guesses, predictions_of
 from interview_qa.evaluation.mistakes import mistakes_of
-from interview_qa.evaluation.protocol import Result, context_of, names_of
+from interview_qa.evaluation.protocol import Result
 from interview_qa.evaluation.thresholds import coverage_curve, thresholds_for_targets
-from interview_qa.evaluation.verdicts import listed, score_categories, slips_of, verdicts_of
+from interview_qa.evaluation.verdicts import score_categories, slips_of, verdicts_of
 from interview_qa.perceptron.metrics import defined, ratio
 from interview_qa.storage.container import Location
 
@@ -29,7 +30,7 @@ class Report:
 
     `predictions` has a row for each question, and `categories` one for each category, worst
     recall first. An undefined figure is NaN. If `multi_label`, a question is right only when all
-    its categories are; figures about confidence still concern the best guess.
+    its categories are; calibration and `answered_accuracy` still concern the best guess.
     """
 
     def __init__(
@@ -45,11 +46,12 @@ class Report:
         self.caveats = list(caveats)
         self.notes = [*notes, *(f"The model {caveat}" for caveat in caveats)]
         self.multi_label = np.ndim(results[0].task.y) == 2
-        self.predictions = pd.concat(map(_predictions_of, results))
+        self._by_label = results[0].model.multi_label
+        self.predictions = predictions_of(results)
         self.verdicts = verdicts_of(self.predictions)
         names = sorted({*results[0].task.categories, *self.verdicts["category"].unique()})
         self.categories = score_categories(self.verdicts, names, beta)
-        self._slips, self._guesses = slips_of(self.verdicts), _guesses_of(self.predictions)
+        self._slips, self._guesses = slips_of(self.verdicts), best_guesses(self.predictions)
 
     @property
     def accuracy(self) -> float:
@@ -111,15 +113,18 @@ class Report:
 
     @cached_property
     def coverage(self) -> pd.DataFrame:
-        """For a range of thresholds: the share of questions answered, and their precision."""
-        return coverage_curve(self._guesses)
+        """For a range of thresholds: the share of questions answered, and their precision.
+
+        For a multi-label model: the share of true labels found, and the labels' precision.
+        """
+        return coverage_curve(label_guesses(self.results) if self._by_label else self._guesses)
 
     @cached_property
     def thresholds(self) -> pd.DataFrame:
-        """For 90, 95 and 99% precision: the threshold, and the coverage and precision it gives."""
-        return thresholds_for_targets(
-            lambda t: _guesses_of(pd.concat(_predictions_of(r, t) for r in self.results))
-        )
+        """For 90, 95 and 99% precision: the threshold, and the `coverage` figures that it gives."""
+        if self._by_label:
+            return thresholds_for_targets(lambda t: label_guesses(self.results, t))
+        return thresholds_for_targets(lambda t: best_guesses(predictions_of(self.results, t)))
 
     @cached_property
     def mistakes(self) -> pd.DataFrame:
@@ -178,20 +183,3 @@ class Report:
 def plain(table: pd.DataFrame) -> pd.DataFrame:
     """With None for NaN, as JSON needs."""
     return table.astype(object).where(table.notna(), None)
-
-
-def _predictions_of(result: Result, threshold: float | None = None) -> pd.DataFrame:
-    task = result.task
-    model = result.model if threshold is None else result.model.with_threshold(threshold)
-    asked = pd.DataFrame(
-        {"question": pd.Series(task.questions, dtype=object), "category": names_of(task)}
-    )
-    table = asked.join(model.classify_many(task.questions, **context_of(task)))
-    return table.set_axis(pd.Index(getattr(task, "rows", range(len(table))), name="row"))
-
-
-def _guesses_of(predictions: pd.DataFrame) -> pd.DataFrame:
-    """The best guesses, and whether each is `right`."""
-    pairs = zip(*(predictions[c].tolist() for c in ("predicted_category", "category")), strict=True)
-    right = [guess in listed(true) for guess, true in pairs]
-    return predictions[["confidence", "abstain_reason"]].reset_index(drop=True).assign(right=right)

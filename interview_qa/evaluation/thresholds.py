@@ -1,6 +1,6 @@
 """What a threshold on confidence buys: fewer answers, more of them right.
 
-Each function reads a table of `confidence`, `abstain_reason` and `right`, a row a question.
+Each function reads a table of `confidence`, `abstain_reason`, `right` and `counts`, a row a guess.
 """
 
 import math
@@ -19,6 +19,7 @@ _COLUMNS = ["threshold", "coverage", "precision"]
 def coverage_curve(guesses: pd.DataFrame) -> pd.DataFrame:
     """Evenly spread steps, from the highest threshold to the lowest."""
     steps = _steps(guesses)
+    steps = steps.drop_duplicates("coverage")  # a step that adds only wrong labels gains nothing
     kept = np.linspace(0, len(steps) - 1, min(len(steps), _CURVE_STEPS)).round()
     return steps.iloc[kept.astype(int)].reset_index(drop=True)
 
@@ -38,7 +39,7 @@ def thresholds_for_targets(guesses_at: Callable[[float], pd.DataFrame]) -> pd.Da
                 break
             threshold, guesses = higher, guesses_at(higher)
         else:
-            rows.append((threshold, _answered(guesses).mean(), precision))
+            rows.append((threshold, _answered(guesses)[guesses["counts"]].mean(), precision))
     return pd.DataFrame(rows, pd.Index(TARGETS, name="target"), _COLUMNS)
 
 
@@ -49,8 +50,13 @@ def _answered(guesses: pd.DataFrame) -> "pd.Series[bool]":
 def _steps(guesses: pd.DataFrame) -> pd.DataFrame:
     """The figures at each distinct confidence. No threshold makes the model answer the rest."""
     answerable = guesses[_answered(guesses) | (guesses["abstain_reason"] == "uncertain")]
-    totals = answerable.groupby("confidence")["right"].agg(["size", "sum"])[::-1].cumsum()
-    figures = totals.index, totals["size"] / len(guesses), totals["sum"] / totals["size"]
+    totals = answerable.assign(given=1).groupby("confidence")[["given", "right", "counts"]].sum()
+    totals = totals[::-1].cumsum()
+    figures = (
+        totals.index,
+        totals["counts"] / max(guesses["counts"].sum(), 1),
+        totals["right"] / totals["given"],
+    )
     return pd.DataFrame(dict(zip(_COLUMNS, map(np.asarray, figures), strict=True)))
 
 

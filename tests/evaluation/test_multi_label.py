@@ -111,6 +111,16 @@ def test_a_comparison_counts_missed_and_added_labels(model, report):
     assert json.loads(json.dumps(changes.to_dict()))["fixed"][0]["before"] == ["pay"]
 
 
+def test_thresholds_give_exactly_their_precision_and_recall_of_labels(model):
+    questions, lists = [*QUESTIONS, "Why q1?", "Why salary?"], [*LISTS, ["pay", "other"], ["pay"]]
+    table = quietly(evaluate, model, questions, lists).thresholds
+    assert table["threshold"].min() > 0  # at 0, every label would apply
+    for _, threshold, found, precision in table.itertuples():
+        chosen = model.with_threshold(threshold).classify_many(questions)["predicted_categories"]
+        hits = sum(len({*true} & {*own}) for true, own in zip(lists, chosen, strict=True))
+        assert (found, precision) == (hits / sum(map(len, lists)), hits / sum(map(len, chosen)))
+
+
 def test_the_page_opens_what_a_label_missed_and_where_it_was_added(report, page):
     page.set_content(report.to_html(comparison=compare(report, report)))
     assert "micro F1 on 4 questions" in page.inner_text(".headline")

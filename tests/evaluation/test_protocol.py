@@ -55,6 +55,7 @@ def test_every_semantics_is_learnt_and_the_view_is_unchanged(task, make_algo):
     np.testing.assert_equal(vars(view.task), before)
 
 
+@pytest.mark.filterwarnings("ignore::interview_qa.DataWarning")  # a tenth of the rows is few
 def test_questions_with_either_learner_and_a_learning_curve(sample):
     task = question_task(sample["question"], sample["category"])
     curve = LearningCurve(task, shares=[0.1, 1]).protocol(PerceptronAlgo())

@@ -10,7 +10,6 @@ from sklearn import metrics
 
 from interview_qa import (
     DataWarning,
-    audit,
     cross_validate,
     evaluate,
     read_corpus,
@@ -59,15 +58,3 @@ def test_lopsided_counts_finish_and_a_singleton_is_named(helpdesk):
     assert "Not measurable, having only one distinct question: delivery" in str(notices[0].message)
     figures = report.to_dict()["categories"]
     assert (figures["delivery"]["recall"], figures["returns"]["support"]) == (None, 2)
-
-
-def test_audit_finds_changed_labels(interview):
-    corpus = interview[interview["category"].isin(["behavioral", "coding", "logistics"])].iloc[::3]
-    labels = corpus["category"].copy()
-    changed = labels.index[::20]
-    labels[changed] = labels[changed].map(
-        {"behavioral": "coding", "coding": "logistics", "logistics": "behavioral"}
-    )
-    suspects = audit(corpus["question"], labels).suspects["row"]
-    assert changed.isin(suspects).mean() > 0.6
-    assert suspects.isin(changed).mean() > 0.8

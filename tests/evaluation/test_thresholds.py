@@ -9,7 +9,9 @@ from tests.evaluation.conftest import quietly
 def table_for(confidences, right):
     def guesses_at(threshold):
         reasons = [None if confidence >= threshold else "uncertain" for confidence in confidences]
-        return pd.DataFrame({"confidence": confidences, "abstain_reason": reasons, "right": right})
+        return pd.DataFrame(
+            {"confidence": confidences, "abstain_reason": reasons, "right": right, "counts": True}
+        )
 
     return thresholds_for_targets(guesses_at)
 

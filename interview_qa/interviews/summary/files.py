@@ -1,6 +1,7 @@
 """Summarize files one by one, so that a bad one is named and costs nothing else."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,7 +54,10 @@ def summarize_files(
 def _distinct_files(sources: Sequence[str]) -> list[str]:
     names: dict[Path, str] = {}
     for source in sources:
-        is_folder = Path(source).is_dir() and not is_named(source)
-        for name in map(str, files_in(Path(source))) if is_folder else [source]:
+        members = [source]
+        if Path(source).is_dir() and not is_named(source):
+            with suppress(CorpusError):  # an empty folder fails again when it is read, and is named
+                members = list(map(str, files_in(Path(source))))
+        for name in members:
             names.setdefault(Path(name).resolve(), name)
     return list(names.values())

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,8 +13,10 @@ from interview_qa.evaluation.report import plain
 if TYPE_CHECKING:
     from interview_qa.interviews.summary.summary import Summary
 
-Row = dict[str, Any]
+Row = dict[Hashable, Any]
 
+_MOST_A_FILE, _MOST_LISTED = 500, 5000  # questions, so that the page can still be mailed
+_FEW_FILES = 3
 _MOST_TICKS = 6
 _TICK_SECONDS = (15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
@@ -30,28 +32,31 @@ def render(summary: "Summary", title: str) -> str:
         plain(table).to_dict("records")
         for table in (summary.questions, summary.sensitive, summary.duplicates, summary.coverage)
     )
-    files, counts = _grouped(questions, lambda row: row["source"]), summary.counts
+    transcripts, counts = summary.timelines, summary.counts
+    by_file = _grouped(questions, lambda row: row["source"])
+    files = dict(sorted(by_file.items(), key=lambda file: file[0] not in transcripts))
+    sizes = accumulate((min(len(rows), _MOST_A_FILE) for rows in files.values()), initial=0)
     repeats = _grouped(duplicates, lambda row: row["group"]).values()
     alike = _grouped(sensitive, lambda row: (row["question"], row["asked_by"])).values()
-    transcripts = summary.timelines
+    columns = sorted({*summary.expected, *counts})
     short = short_names([*files, *summary.unread])
     return look.page(
         "interviews/summary/templates/summary.html",
         title,
         summary=summary,
-        counts=counts,
-        columns=sorted(
-            {*summary.expected, *counts},
-            key=lambda name: (name not in summary.expected, -counts.get(name, 0), name),
-        ),
-        coverage=_grouped(coverage, lambda row: row["kind"]),
+        short=short,
+        notes=[_shortened(note, short) for note in summary.notes],
+        columns=sorted(columns, key=lambda c: (c not in summary.expected, -counts.get(c, 0))),
+        coverage=_coverage(coverage, summary),
         sensitive=sorted(alike, key=lambda rows: (rows[0]["unsure"], -len(rows))),
         grounds=Counter(row["ground"] for row in sensitive if row["ground"]).most_common(),
         repeats=sorted(repeats, key=lambda rows: (not _within_a_file(rows), -len(rows))),
-        files=dict(sorted(files.items(), key=lambda file: file[0] not in transcripts)),
-        short=short,
-        notes=[_shortened(note, short) for note in summary.notes],
-        timeline=lambda source: _timeline(files[source]) if source in transcripts else None,
+        files=files,
+        listed={
+            source: rows[:_MOST_A_FILE] if before < _MOST_LISTED else []
+            for (source, rows), before in zip(files.items(), sizes, strict=False)
+        },
+        timelines={source: _timeline(files[source]) for source in transcripts},
         within_a_file=_within_a_file,
         wordings=lambda rows: list(_grouped(rows, lambda row: row["question"]).values()),
     )
@@ -63,6 +68,17 @@ def short_names(sources: Iterable[str]) -> dict[str, str]:
     levels = zip(*(path[:-1] for path in parts.values()), strict=False)
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     return {source: "/".join(path[shared:]) or "questions" for source, path in parts.items()}
+
+
+def _coverage(units: list[Row], summary: "Summary") -> dict[str, list[Row]]:
+    """By kind. Among many files, their total comes first, and then those with most gaps."""
+    n_files = sum(unit["kind"] == "file" for unit in units)
+    kinds = _grouped(units, lambda unit: unit["kind"])
+    if n_files > _FEW_FILES:
+        kinds = {k: sorted(own, key=lambda unit: -len(unit["lacks"])) for k, own in kinds.items()}
+        total = {key: sum(unit[key] for unit in kinds["file"]) for key in ("questions", "unplaced")}
+        kinds["file"].insert(0, total | {"covers": summary.counts, "lacks": summary.gaps})
+    return kinds
 
 
 def _shortened(note: str, short: dict[str, str]) -> str:

@@ -44,9 +44,22 @@ def test_paper_holds_every_question(summary, shown):
 def test_many_files_fold_away_and_open(built_in, page):
     rows = [(f"{n}.vtt", "0:05", "Speaker 1", "interviewer", NOTICE) for n in range(40)]
     page.set_content(summarize(found_of(*rows), built_in).to_html())
+    assert page.locator("#coverage tbody tr").first.inner_text().split()[:3] == [
+        "All",
+        "files",
+        "40",
+    ]
     expect(page.locator("article:visible")).to_have_count(10)
     page.locator("#files").get_by_text("30 more").click()
     expect(page.locator("article:visible")).to_have_count(40)
+
+
+def test_paper_unfolds_every_place_of_every_sensitive_question(built_in, page):
+    asked = [f"Are you over {age} years old?" for age in range(40, 50)] * 4
+    rows = [("a.md", f"line {n}", "", "", question) for n, question in enumerate(asked)]
+    page.set_content(summarize(found_of(*rows), built_in).to_html())
+    page.emulate_media(media="print")
+    assert page.inner_text("#sensitive").count("a.md, line") == 40
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
