@@ -19,6 +19,7 @@ from interview_qa.model.batches import in_blocks
 from interview_qa.model.context import Context
 from interview_qa.model.decision import NO_CATEGORY
 from interview_qa.model.model import Model, TrainingRecord
+from interview_qa.model.one_question import predict_one
 from interview_qa.model.verdicts import Verdicts, table_of
 from interview_qa.prediction import Prediction
 from interview_qa.storage import model_file
@@ -216,7 +217,7 @@ class Categorizer:
     def classify(self, question: str, *, asked_by: str | None = None) -> Prediction:
         """One question's category. `asked_by` is "interviewer" or "candidate", if known."""
         if asked_by is None:
-            return Verdicts.of(self._model, [as_question(question)]).predictions()[0]
+            return predict_one(self._model, as_question(question))
         return self.predictions([as_question(question)], asked_by=asked_by)[0]
 
     def classify_many(

@@ -3,7 +3,7 @@
 import atexit
 import gc
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +17,15 @@ from interview_qa.cli.route import route
 from interview_qa.cli.serve import serve
 from interview_qa.cli.summarize import summarize
 from interview_qa.cli.train import train
+
+
+class _Command(PlainCommand):
+    def invoke(self, ctx: Any) -> Any:
+        from featurizers.engine.kernels import expect_short_run
+
+        expect_short_run()  # the commands that train or serve overrule this
+        return super().invoke(ctx)
+
 
 app = typer.Typer(
     help="Sort questions into categories, and route each to that category's handler.",
@@ -38,7 +47,7 @@ _COMMANDS: list[Callable[..., None]] = [
     review,
 ]
 for command in _COMMANDS:
-    app.command(cls=PlainCommand)(command)
+    app.command(cls=_Command)(command)
 
 
 def _print_version(asked: bool) -> None:
