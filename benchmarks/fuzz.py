@@ -88,6 +88,9 @@ def _file_target(suffix: str) -> Target:
     paths = [*_CASES.glob(f"*.{suffix}*"), *_EXAMPLES.rglob(f"*.{suffix}")]
     seeds = [path.read_bytes() for path in paths if path.stat().st_size < 20_000]
     seeds += map(str.encode, _TEXT_SEEDS.get(suffix, []))
+    if suffix == "pdf":
+        page = [(72, 700, "Motivation", 14, "Bold"), (72, 680, "1. Why do you want this job?")]
+        seeds.append(import_module("tests.corpora.documents.making").pdf(page, page))
     return partial(_read, suffix=suffix), seeds
 
 

@@ -58,8 +58,9 @@ def files_in(folder: Path) -> list[Path]:
 
     As in Arrow's data sets, whatever starts with "." or "_" is not looked at.
     """
-    paths = []
-    for parent, folders, names in os.walk(folder):
+    paths: list[Path] = []
+    walk = os.walk(folder, onerror=lambda error: paths.append(Path(error.filename)))
+    for parent, folders, names in walk:
         folders[:] = filter(_is_visible, folders)
         paths += [Path(parent, name) for name in names if _is_visible(name)]
     known = sorted(path for path in paths if path.stem.lower() != "readme" and is_known(path))

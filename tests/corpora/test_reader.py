@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import os
 from pathlib import Path
 
 import pandas as pd
@@ -143,6 +144,21 @@ def test_a_folder_names_the_files_that_it_passes_over():
     Path("set/call.mp4").touch()
     with pytest.warns(CorpusWarning, match="passed over README.md, call.mp4"):
         assert files_in(Path("set")) == [Path("set/a.parquet")]
+
+
+def test_a_subfolder_that_cannot_be_listed_is_named(monkeypatch):
+    put("set/a.parquet", "Why?")
+    put("set/locked/b.parquet", "How?")
+    scandir = os.scandir
+
+    def refusing(path):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    with monkeypatch.context() as patch, pytest.warns(CorpusWarning, match="passed over locked"):
+        patch.setattr("os.scandir", refusing)
+        files_in(Path("set"))
 
 
 def test_a_column_may_be_in_the_names_of_folders():
