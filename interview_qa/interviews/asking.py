@@ -50,21 +50,20 @@ def verdicts_on(blocks: Sequence[Block]) -> list[Verdict]:
     texts = [b.text[start:end] for b, own in zip(blocks, spans, strict=True) for start, end in own]
     acts = acts_of([WORD.findall(text, 0, _OPENING) for text in texts])
     asks = _SURE_UNMARKED * acts[:, [Act.ASKS, Act.FOLLOWS_UP, Act.HANDS_OVER]].sum(axis=1)
-    marked = [_MARKED.search(text[-200:]) is not None for text in texts]
+    marked = [_MARKED.search(text, len(text) - 200) is not None for text in texts]
     asks = np.maximum(asks, (_SURE - acts[:, Act.ADVISES] ** 2) * marked)
     ends = (end for own in spans for _, end in own)
     judged = map(_Sentence, ends, asks.tolist(), acts.tolist())
-    copies = Counter(block.text for block in blocks if block.kind is not Kind.HEADING)
+    copies = Counter((block.text, block.kind) for block in blocks)
     headings = {block.text for block in blocks if block.kind is Kind.HEADING}
     verdicts = []
     for position, (block, own) in enumerate(zip(blocks, spans, strict=True)):
         verdict = _verdict(block, list(islice(judged, len(own)))) if own else _NOTHING
-        has_code = any(b.kind is Kind.CODE for b in blocks[position + 1 : position + 2])
         # A form repeats its probes and prompts under each question.
-        is_stock = copies[block.text] > (2 if verdict.follows_up > 0.3 else 4)
+        is_stock = copies[block.text, block.kind] > (2 if verdict.follows_up > 0.3 else 4)
         if block.kind is not Kind.HEADING and block.text in headings:
             verdict = _NOTHING  # an entry in the contents
-        elif is_stock and block.kind is not Kind.HEADING and not has_code:
+        elif is_stock and all(b.kind is not Kind.CODE for b in blocks[position + 1 : position + 2]):
             verdict = verdict._replace(asks=min(verdict.asks, 0.05), follows_up=verdict.asks)
         verdicts.append(verdict)
     return verdicts
@@ -75,6 +74,8 @@ def _spans(block: Block) -> list[tuple[int, int]]:
     text = block.text
     if block.kind is Kind.CODE or block.pointer or ANSWER_LABEL.match(text):
         return []
+    if not block.bold and not _SENTENCE_END.search(text):
+        return [(0, len(text))] if WORD.search(text) else []
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     if 0 < block.bold < len(text) - 1 and text[block.bold + 1].isupper():
         cuts = sorted({*cuts, block.bold + 1})

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 Keys = NDArray[np.uint32]
 
 KEY_BITS = 22
-WORD = re.compile(r"[^\W_]+(?:['\u2019-][^\W_]+)*")
+WORD = re.compile(r"[^\W_]++(?:['\u2019-][^\W_]++)*+")
 LONGEST_CLAUSE = 40  # words; the rest is not looked at
 
 _CLASSES = {

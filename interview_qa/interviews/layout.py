@@ -15,8 +15,9 @@ from statistics import fmean
 from corpora.blocks import Block, Kind
 from interview_qa.interviews.asking import QUESTION_MARKS, Verdict
 
-_MOSTLY, _SELDOM = 0.6, 0.3
-_PUT = re.compile(rf"[{QUESTION_MARKS}]|\b(?:me|us|you|your|yourself)\b", re.IGNORECASE)
+_CLEARLY, _MOSTLY, _SELDOM = 0.75, 0.6, 0.3  # shares of the blocks of one look
+_MARK = re.compile(f"[{QUESTION_MARKS}]")
+_PERSON = re.compile(r"\b(?:me|us|you|your|yourself)\b", re.IGNORECASE)
 _DOUBT = 0.02  # no verdict or share is surer than this
 
 
@@ -25,8 +26,9 @@ class Layout:
 
     def __init__(self, blocks: Sequence[Block], verdicts: Sequence[Verdict]) -> None:
         self._blocks, self._verdicts = blocks, verdicts
-        self.looks = [_look(block) for block in blocks]
-        self._asks: dict[Hashable, list[float]] = defaultdict(list)
+        numbers: dict[Hashable, int] = {}
+        self.looks = [numbers.setdefault(_look(block), len(numbers)) for block in blocks]
+        self._asks: dict[int, list[float]] = defaultdict(list)
         for look, verdict in zip(self.looks, verdicts, strict=True):
             if verdict.end:
                 self._asks[look].append(verdict.asks)
@@ -67,38 +69,56 @@ class Layout:
 
     def questions(self) -> list[bool]:
         """For each block, whether it is a question if no other question stands over it."""
-        is_bare, has_pattern = self.is_bare_list, max(self._shares.values(), default=0) > 0.8
+        body = self._body()
         chosen = [False] * len(self._blocks)
         for run in self._runs():
-            look, verdicts = self.looks[run[0]], [self._verdicts[n] for n in run]
+            look, first = self.looks[run[0]], self._blocks[run[0]]
+            verdicts = [self._verdicts[n] for n in run]
             total, n_alike = sum(verdict.asks for verdict in verdicts), len(self._asks[look])
-            is_advice = fmean(verdict.advises for verdict in verdicts) > _MOSTLY
-            is_listed = is_bare and self._blocks[run[0]].kind is Kind.ITEM and not is_advice
+            is_advice = sum(verdict.advises for verdict in verdicts) > _MOSTLY * len(run)
+            is_listed = self.is_bare_list and first.kind is Kind.ITEM and not is_advice
+            is_preamble = run[0] < body.start and not any(
+                _MARK.search(self._blocks[n].text) for n in run
+            )
+            # Numbered titles make one series, in which a bare topic is a question too.
+            is_series = first.marker in ("1", "Q") and (first.kind is Kind.HEADING or first.bold)
             for position, verdict in zip(run, verdicts, strict=True):
                 alike = (self._totals[look] - verdict.asks + 0.5) / n_alike
-                nearby = _log_odds((total - verdict.asks + 2 * alike) / (len(run) + 1))
-                weight = 1.5 if has_pattern and nearby < 0 else 1
-                # "Explain the next steps" may be meant for the reader, unless its peers ask.
-                is_put = nearby > 0 or not has_pattern or _PUT.search(self._blocks[position].text)
-                is_likely = _log_odds(verdict.asks) + weight * nearby > 0
-                chosen[position] = is_listed or (is_likely and bool(is_put))
+                peers = _log_odds((total - verdict.asks + 2 * alike) / (len(run) + 1))
+                own = _log_odds(max(verdict.asks, 0.4 * bool(is_series)))
+                is_likely = own + peers * (1.5 if body and peers < 0 else 1) > 0
+                if is_likely and body and (peers <= 0 or is_preamble):
+                    is_likely = self._is_put(position, body)
+                chosen[position] = is_listed or is_likely or first.marker == "Q"
         return chosen
+
+    def _body(self) -> range:
+        """The blocks from the first to the last in the look of most questions, if there is one."""
+        clear = [look for look, share in self._shares.items() if share > _CLEARLY]
+        usual = max(clear, key=self._totals.__getitem__, default=None)
+        positions = [n for n, look in enumerate(self.looks) if look == usual]
+        return range(positions[0], positions[-1] + 1) if len(positions) > 3 else range(0)
+
+    def _is_put(self, position: int, body: range) -> bool:
+        """Whether a stray block is put to a candidate. "Want more tips?" is for the reader."""
+        text = self._blocks[position].text
+        return bool(_PERSON.search(text) or (position in body and _MARK.search(text)))
 
     def _runs(self) -> list[list[int]]:
         """Blocks of one look with nothing but deeper ones between them, such as a list's items."""
         runs: list[list[int]] = []
-        unfinished: dict[Hashable, list[int]] = {}
+        unfinished: list[list[int]] = []  # each beneath the one before
         for position, (block, look) in enumerate(zip(self._blocks, self.looks, strict=True)):
             if not self._verdicts[position].end:
                 continue
-            unfinished = {
-                other: run
-                for other, run in unfinished.items()
-                if other == look or is_beneath(block, self._blocks[run[-1]])
-            }
-            if look not in unfinished:
-                runs.append(unfinished.setdefault(look, []))
-            unfinished[look].append(position)
+            while unfinished and self.looks[last := unfinished[-1][-1]] != look:
+                if is_beneath(block, self._blocks[last]):
+                    break
+                unfinished.pop()
+            if not unfinished or self.looks[unfinished[-1][-1]] != look:
+                runs.append([])
+                unfinished.append(runs[-1])
+            unfinished[-1].append(position)
         return runs
 
 
@@ -108,7 +128,7 @@ def is_beneath(block: Block, other: Block) -> bool:
         return other.kind is Kind.HEADING and (
             block.kind is not Kind.HEADING or block.depth > other.depth
         )
-    if block.cell and other.cell and block.cell != other.cell:
+    if block.cell and other.cell and block.cell.column != other.cell.column:
         return block.cell[:2] == other.cell[:2]
     if block.depth != other.depth:
         return block.depth > other.depth

@@ -1,7 +1,7 @@
 """The follow-ups that a guide labels as such."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from corpora.blocks import Block
 from interview_qa.interviews.asking import Verdict
@@ -15,7 +15,7 @@ _LOOK_BACK = 8  # blocks
 
 
 def probes_among(
-    blocks: Sequence[Block], verdicts: Sequence[Verdict], looks: Sequence[Hashable]
+    blocks: Sequence[Block], verdicts: Sequence[Verdict], looks: Sequence[int]
 ) -> set[int]:
     """The positions of the blocks that carry a label such as "Probe:", or stand under one."""
     found: set[int] = set()

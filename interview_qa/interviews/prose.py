@@ -12,6 +12,7 @@ from interview_qa.interviews.probes import PROBE_LABEL, probes_among
 # Stars and pictures that rate a question.
 _DECORATION = re.compile("[ \u200d\ufe0f\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]{1,20}$")
 _POINTS_AT_CODE = re.compile(r"\b(?:this|these|following|below|here|output)\b|:$", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:q|question) ?#?\d*\W*", re.IGNORECASE)
 _LONGEST_TITLE = 8  # words
 _LOOK_AHEAD = 40  # blocks
 
@@ -52,7 +53,8 @@ class _Reading:
                 asked, is_owned, position = position, True, self._fill(questions[-1], position)
                 continue
             if not is_owned and self._is_title(position):
-                section, asked = block.text.rstrip(":"), None
+                section = section if _NUMBERED.fullmatch(block.text) else block.text.rstrip(":")
+                asked = None
             elif asked is not None and _opens_a_row(block, self._blocks[asked]):
                 asked = None
             elif asked is not None and not block.pointer:
@@ -84,8 +86,11 @@ class _Reading:
             return False
         if question.kind is block.kind is Kind.ITEM and question.cell == block.cell:
             return question.depth < block.depth or question.marker != block.marker
-        is_numbered = block.marker in ("1", "Q") and layout.is_usual(position)
-        return question.cell == block.cell or not is_numbered  # a table may hold two lists
+        # A numbered list may run on in the next cell, or under a heading of the wrong level.
+        runs_on = (
+            block.marker == question.marker != "-" and block.marker and layout.is_usual(position)
+        )
+        return not runs_on
 
     def _is_title(self, position: int) -> bool:
         """Whether it names a section. A short line does, if it stands out or over questions."""

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from corpora.blocks import Block, Document, Kind
+from corpora.columns import CATEGORY
 from corpora.formats.documents.markers import split_marker, unmarked
 from corpora.formats.documents.talk import turns_of
 from corpora.formats.grid import table_of_grid
@@ -15,6 +17,7 @@ from corpora.table import Table
 
 # "Speaker 2: ", "Answer: ": a line that opens so is never the rest of the line above.
 LABEL = re.compile(r"[A-Z][\w.-]*(?: [A-Z\d][\w.]*){0,2}: ")
+_WIDEST = 100  # columns
 _SAMPLE = 200  # blocks, which show whether it is a transcript
 
 
@@ -93,24 +96,30 @@ def _spoken_lines(blocks: Sequence[Block]) -> list[tuple[int, str, str]]:
 
 
 def _only_table(blocks: Sequence[Block], options: ReadOptions) -> Table | None:
-    """The rows, if all but a title and a note is one plain grid with a column of questions."""
+    """The rows, if the only questions are in a plain grid whose header names their column."""
     cells = {block.cell: block for block in blocks if block.cell}
     outside = [block for block in blocks if not block.cell]
-    if not cells or len(cells) + len(outside) < len(blocks) or len(outside) > 3:
+    if not cells or len(cells) + len(outside) < len(blocks):
         return None
     if any(block.kind is Kind.ITEM or block.text.endswith("?") for block in outside):
         return None
     width = max(cell.column for cell in cells) + 1
+    if width > _WIDEST:
+        return None
     rows: dict[tuple[int, int], tuple[int, list[str]]] = {}
     for cell, block in cells.items():
         rows.setdefault(cell[:2], (block.number, [""] * width))[1][cell.column] = block.text
-    header, *body = rows.values()
-    is_full = all(sum(map(bool, row)) > (width > 1) for _, row in body)  # no row is a heading
-    if not is_full or len({cell.table for cell in cells}) > 1:
+    (first, header), *others = rows.values()
+    tops = [row for (_, number), (_, row) in rows.items() if not number]
+    if named_header([header], options) is None or any(top != header for top in tops):
         return None
-    if named_header([header[1]], options) is None:
-        return None
-    return table_of_grid([header, *(row for row in body if row[1] != header[1])], options)
+    body = [(number, row) for number, row in others if row != header]
+    # Without a column of categories, headings and rows of one cell may name the sections.
+    is_plain = len(tops) == 1 and all(sum(map(bool, row)) > (width > 1) for _, row in body)
+    if is_plain or CATEGORY.matches(header, options.category_column):
+        passed_over = [(b.place, b.text) for b in outside if b.kind is not Kind.HEADING]
+        return replace(table_of_grid([(first, header), *body], options), passed_over=passed_over)
+    return None
 
 
 def _joined(runs: Iterable[Run]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,6 +21,10 @@ _INLINE = {
 }
 _BOLD_STYLE = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _LABEL = re.compile(r"Q?\d{1,4}|[^\w\s?.,:;()\"'`=<>*/%$&|!\[\]{}-]")
+_NESTING_TAG = re.compile(  # any but those that need not be closed
+    r"<(/?)(?!(?:[bh]r|img|input|meta|link|col|wbr|source|path|use|p|li|d[dt]|t[dhr]|option)\b)[a-z]",
+    re.IGNORECASE,
+)
 _DEEPEST = 200  # elements within elements
 
 
@@ -31,6 +36,10 @@ def read(source: Source) -> Iterator[Table | Document]:
 
 def blocks_of(html: str) -> list[Block]:
     """The blocks of a page, or of a piece of one."""
+    # The parser's time grows with the square of the nesting, so it is estimated first.
+    steps = (-1 if closes else 1 for closes in _NESTING_TAG.findall(html))
+    if max(accumulate(steps), default=0) > 25 * _DEEPEST:
+        raise _too_deep()
     page = LexborHTMLParser(html)
     mains = page.css("main")
     walk = _Walk()
@@ -51,7 +60,7 @@ class _Walk:
     def element(self, node: LexborNode, around: Block, run: Run, level: int) -> None:
         tag, attributes = node.tag or "", node.attributes
         if level > _DEEPEST:
-            raise CorpusError(f"its elements are nested over {_DEEPEST} deep.")
+            raise _too_deep()
         if tag in _UNREAD or attributes.get("role") == "navigation":
             return
         if tag in _BOLD or _BOLD_STYLE.search(attributes.get("style") or ""):
@@ -122,6 +131,10 @@ class _Walk:
         number = len(self.blocks) + 1
         check_length(number, "paragraphs")
         self.blocks.append(block._replace(number=number, place=f"paragraph {number}"))
+
+
+def _too_deep() -> CorpusError:
+    return CorpusError(f"its elements are nested over {_DEEPEST} deep.")
 
 
 def _is_toggle(link: LexborNode, around: Block) -> bool:

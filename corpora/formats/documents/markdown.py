@@ -37,13 +37,13 @@ def read(source: Source) -> Iterator[Table | Document]:
 @cache
 def _parser(*, inline: bool = False) -> MarkdownIt:
     """Most lines hold no markup, so the slow inline rules are run only on those that do."""
-    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable("table")
+    parser = MarkdownIt("commonmark", {"maxNesting": 8 if inline else _DEEPEST}).enable("table")
     # Without the rule for indented code, an indented list is still a list.
     return parser if inline else parser.disable(["code", "inline", "text_join"])
 
 
 def _blocks(tokens: Sequence[Token], references: dict[str, object]) -> Iterator[Block]:
-    depth, marker, line, cell = 0, "", 0, Cell(0, 0, 0)
+    depth, quotes, marker, line, cell = 0, 0, "", 0, Cell(0, 0, 0)
     for position, token in enumerate(tokens):
         if token.level >= _DEEPEST - 1:
             raise CorpusError(f"line {line} is nested over {_DEEPEST // 2 - 1} levels deep.")
@@ -51,6 +51,8 @@ def _blocks(tokens: Sequence[Token], references: dict[str, object]) -> Iterator[
         match token.type:
             case _ if token.tag in ("ul", "ol"):
                 depth += token.nesting
+            case _ if token.tag == "blockquote":
+                quotes += token.nesting
             case "list_item_open":
                 marker = "1" if token.info else "-"
             case "table_open":
@@ -63,7 +65,10 @@ def _blocks(tokens: Sequence[Token], references: dict[str, object]) -> Iterator[
                 yield from _html(token.content, line, depth)
             case "inline" | "html_block":
                 kind = Kind.ITEM if marker else Kind.PARAGRAPH
-                block, marker = Block("", kind, line, f"line {line}", depth, marker), ""
+                block, marker = (
+                    Block("", kind, line, f"line {line}", depth, marker, ">" * quotes),
+                    "",
+                )
                 runs, parent = _runs(token.content, references), tokens[position - 1]
                 if parent.type == "heading_open":
                     yield filled(block._replace(kind=Kind.HEADING, depth=int(parent.tag[1])), runs)
@@ -108,7 +113,7 @@ def _lines(block: Block, runs: Sequence[Run], step: int = 1) -> Iterator[Block]:
 
 
 def _runs(source: str, references: dict[str, object]) -> list[Run]:
-    if len(source) > _LONGEST_MARKED_UP or not _MARKUP.search(source):
+    if len(source) > _LONGEST_MARKED_UP or "[[[" in source or not _MARKUP.search(source):
         return [Run(source)]
     tokens = _parser(inline=True).parseInline(source, references)[0].children or []
     tokens = [token for token in tokens if token.type != "text" or token.content]

@@ -31,8 +31,8 @@ def split_marker(text: str) -> tuple[str, str]:
 def unmarked(block: Block) -> Block:
     """The block without a typed marker, which makes a paragraph an item."""
     shape, text = split_marker(block.text)
-    if text[-1:].isdigit() or " " not in text:
-        block = block._replace(pointer=block.pointer or _POINTER.match(text) is not None)
+    if (text[-1:].isdigit() or " " not in text) and _POINTER.match(text):
+        block = block._replace(pointer=True)
     if not shape:
         return block
     return block._replace(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from corpora.blocks import Block, Document, Kind
@@ -36,9 +37,9 @@ def read(source: Source) -> Iterator[Table | Document]:
         return
     sizes: Counter[tuple[float, bytes]] = Counter()
     for line in lines:
-        sizes[round(line.size), line.font] += len(line.text)
+        sizes[round(line.size, 1), line.font] += len(line.text)
     body_size, body_font = sizes.most_common(1)[0][0]
-    is_typed = bool(_CODE_FONT.search(body_font))
+    is_typed = _is_code(body_font)
     paragraphs = enumerate(_paragraphs(columns, indents), start=1)
     blocks = (_block(lines, n, indents, body_size, is_typed) for n, lines in paragraphs)
     yield assemble(blocks, source.options)
@@ -99,15 +100,14 @@ def _paragraphs(columns: Sequence[list[Line]], indents: dict[int, int]) -> Itera
     paragraph: list[Line] = []
     for column in columns:
         edges: dict[int, float] = {}  # how far the lines reach that start at each indent
-        for line in column:
-            indent = indents[round(line.left)]
+        starts = [indents[round(line.left)] for line in column]
+        for line, indent in zip(column, starts, strict=True):
             edges[indent] = max(edges.get(indent, 0), line.right)
-        for line in column:
-            if paragraph:
-                edge = max(edges.get(indents[round(x.left)], 0) for x in (paragraph[-1], line))
-                if not _continues(paragraph[-1], line, leading, edge):
-                    yield paragraph
-                    paragraph = []
+        for n, line in enumerate(column):
+            edge = max(edges[starts[n]], edges[starts[n - 1]])
+            if paragraph and not _continues(paragraph[-1], line, leading, edge):
+                yield paragraph
+                paragraph = []
             paragraph.append(line)
     yield paragraph
 
@@ -142,15 +142,23 @@ def _block(
     lines: Sequence[Line], number: int, indents: dict[int, int], body_size: float, is_typed: bool
 ) -> Block:
     first = lines[0]
-    text, bold = "", 0
-    for line in lines:
-        bold = len(text) + line.bold if bold >= len(text) - 1 and line.bold else bold
-        text += line.text[:-1] if line.text.endswith(HYPHEN) else f"{line.text} "
-    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text.rstrip())
+    text, bold = first.text, first.bold
+    for line in lines[1:]:
+        text = text[:-1] if text.endswith(HYPHEN) else f"{text} "
+        bold = len(text) + line.bold if line.bold and bold >= len(text) - 1 else bold
+        text += line.text
+    if not text.isascii():
+        text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+        text = text.replace(HYPHEN, "-")
     kind, depth = Kind.PARAGRAPH, indents[round(first.left)]
-    if not is_typed and all(_CODE_FONT.search(line.font) for line in lines):
+    if not is_typed and _is_code(first.font) and _is_code(lines[-1].font):
         kind = Kind.CODE
     elif first.size > 1.08 * body_size and len(lines) < 4:
         kind, depth = Kind.HEADING, max(1, 100 - round(first.size))
     style = f"{first.font!r} {round(first.size)}"
     return unmarked(Block(text, kind, number, f"page {first.page}", depth, "", style, bold))
+
+
+@lru_cache
+def _is_code(font: bytes) -> bool:
+    return _CODE_FONT.search(font) is not None

@@ -79,7 +79,10 @@ class _Page:
         for match in _LINE.finditer(text):
             start, line = match.start(), match[0].rstrip()
             edges = self._edges(start, len(line))
-            for cut, (left, right) in zip(self._cuts(line, start, edges), edges, strict=True):
+            if len(edges) == 1:
+                yield self._line(line, start, *edges[0])
+                continue
+            for cut, (left, right) in zip(self._cuts(line, start, edges), edges, strict=False):
                 if part := line[cut].strip():
                     yield self._line(part, start + cut.start, left, right)
 
@@ -102,8 +105,6 @@ class _Page:
         return bool(split_marker(self._page.get_text_range(start, 8))[0])
 
     def _cuts(self, line: str, start: int, edges: list[list[float]]) -> list[slice]:
-        if len(edges) < 2:
-            return [slice(0, len(line))] * len(edges)
         words = [word.start() for word in _WORD.finditer(line)] + [len(line)]
         firsts = (
             bisect_left(words, left, hi=len(words) - 1, key=lambda n: self._right(start + n))

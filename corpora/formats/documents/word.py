@@ -23,7 +23,7 @@ _P, _R, _TABLE, _ROW, _CELL, _VALUE = map(qn, ("w:p", "w:r", "w:tbl", "w:tr", "w
 _UNREAD = (qn("w:del"), qn("w:moveFrom"), "{*}Fallback")
 _SIGNS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _MARKERS = {"bullet": "-", "lowerLetter": "a", "upperLetter": "a", "lowerRoman": "a"}
-_INDENT_STEP = 180  # twentieths of a point
+_INDENT_STEP = 360  # twentieths of a point
 
 
 def read(source: Source) -> Iterator[Table | Document]:
