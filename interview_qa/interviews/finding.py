@@ -40,6 +40,7 @@ def _table(findings: Findings, document: Document) -> Table:
         list(columns),
         list(map(texts_of, columns.values())),
         [found.number for found in questions],
+        guessed={} if "category" in columns else {"category": ()},  # an empty `section` is none
         guess=_account(findings, document),
         passed_over=[
             (block.place, f"{block.speaker}: {block.text}" if block.speaker else block.text)

@@ -61,11 +61,17 @@ class Layout:
         items = [n for n, block in enumerate(self._blocks) if block.kind is Kind.ITEM]
         if not items or len({self._blocks[n].depth for n in items}) > 1:
             return False
-        return not any(
-            verdict.asks > 0.5 if block.kind is Kind.HEADING else n > items[0] or verdict.asks > 0.5
-            for n, (block, verdict) in enumerate(zip(self._blocks, self._verdicts, strict=True))
-            if block.kind is not Kind.ITEM
-        )
+        for position, (block, verdict) in enumerate(zip(self._blocks, self._verdicts, strict=True)):
+            if block.kind is Kind.PARAGRAPH and (position > items[0] or verdict.asks > 0.5):
+                return False
+            if block.kind is Kind.HEADING and self._is_asking_title(position):
+                return False
+        return True
+
+    def _is_asking_title(self, position: int) -> bool:
+        """A category may be called "Reset a password", so one such heading proves nothing."""
+        is_sentence = not self._blocks[position].text[-1].isalnum()
+        return self._verdicts[position].asks > 0.5 and (is_sentence or self.is_usual(position))
 
     def questions(self) -> list[bool]:
         """For each block, whether it is a question if no other question stands over it."""
@@ -75,8 +81,8 @@ class Layout:
             look, first = self.looks[run[0]], self._blocks[run[0]]
             verdicts = [self._verdicts[n] for n in run]
             total, n_alike = sum(verdict.asks for verdict in verdicts), len(self._asks[look])
-            is_advice = sum(verdict.advises for verdict in verdicts) > _MOSTLY * len(run)
-            is_listed = self.is_bare_list and first.kind is Kind.ITEM and not is_advice
+            advice = sum(verdict.advises for verdict in verdicts)
+            is_listed = first.kind is Kind.ITEM and advice <= max(_MOSTLY * len(run), 1)
             is_preamble = run[0] < body.start and not any(
                 _MARK.search(self._blocks[n].text) for n in run
             )
@@ -89,7 +95,9 @@ class Layout:
                 is_likely = own + peers * (1.5 if body and peers < 0 else 1) > 0
                 if is_likely and body and (peers <= 0 or is_preamble):
                     is_likely = self._is_put(position, body)
-                chosen[position] = is_listed or is_likely or first.marker == "Q"
+                chosen[position] = (
+                    is_listed if self.is_bare_list else is_likely or first.marker == "Q"
+                )
         return chosen
 
     def _body(self) -> range:

@@ -68,6 +68,8 @@ class _Reading:
         block, verdict = self._blocks[position], self._verdicts[position]
         if not self._chosen[position] or position in self._probes:
             return False
+        if self._layout.is_bare_list:
+            return True
         is_usual = self._layout.is_usual(position) or block.kind is Kind.ITEM
         if is_usual and verdict.asks + verdict.sets_up > 0.5 and not block.text.endswith(":"):
             return True

@@ -103,9 +103,15 @@ def test_questions_under_a_numbered_topic_take_it_as_their_section():
 
 
 def test_a_markdown_list_keeps_every_item_under_its_heading():
-    Path("a.md").write_text("# Bank\n## fault\n- my card broke\n## NA\nQ3: Wo ist es?\n- [ ] hello")
+    Path("a.md").write_text(
+        "# Bank\n## Replace a broken card\n- my card broke\n## NA\nQ3: Wo ist es?\n- [ ] hello"
+    )
     rows = read_corpus("a.md")[["question", "category"]].to_numpy().tolist()
-    assert rows == [["my card broke", "fault"], ["Wo ist es?", "NA"], ["hello", "NA"]]
+    assert rows == [
+        ["my card broke", "Replace a broken card"],
+        ["Wo ist es?", "NA"],
+        ["hello", "NA"],
+    ]
 
 
 @pytest.mark.parametrize(

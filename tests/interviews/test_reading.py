@@ -65,6 +65,10 @@ def test_a_text_list_keeps_wrapped_and_unnumbered_questions_whole():
     ]
 
 
+def test_a_document_without_headings_has_no_categories():
+    assert not table_of("a.md", "- Why us?").has_categories()
+
+
 def test_a_document_without_questions_is_an_error():
     with pytest.raises(CorpusError, match=r"a\.md: it is empty of questions"):
         table_of("a.md", "# Minutes\n\nThe meeting was short.")
