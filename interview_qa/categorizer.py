@@ -73,7 +73,7 @@ class Categorizer:
         - `target_precision`: the share of its answers that the model should get right.
         - `off_topic`: examples of text to refuse.
         - `unlabelled`: a sample of real traffic, from which the model learns what to refuse. With
-          `descriptions`, the questions to sort.
+          `descriptions`, the questions to sort, as are then any whose category is None.
         - `descriptions`: a name or a sentence for each category. They need no labelled rows.
         - `min_recall`: the held-out recall that some categories must reach, at the others' cost.
         - `overriding`: categories that win if any sentence or clause has them. By default,

@@ -153,6 +153,7 @@ def _learnt_from(categorizer: "Categorizer") -> str:
     counted = f"{sum(record.support):,} {labels}"
     if record.distilled:
         return f"{counted} that an accurate model labelled"
+    counted = counted if any(record.support) else "descriptions alone"
     return counted + (f", with {record.n_unlabelled:,} unlabelled," if record.n_unlabelled else "")
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from featurizers.embedding import DEFAULT_ENCODER, Encoder
 from featurizers.engine.kernels import Ints, expect_work
+from interview_qa.inputs import as_list
 from interview_qa.model.categories import Categories
 from interview_qa.model.sentence_check import parts_of
 from interview_qa.model.stage import Scored, Stage
@@ -50,7 +51,9 @@ class Learner:
         self.y = np.concatenate([labelled.y, of_off_topic, labelled.y[owners], of_descriptions])
         self._owners = np.arange(len(self.y))  # a clause is held out with its question
         self._owners[len(self.questions) :][: len(owners)] = owners
-        self.unlabelled = further_texts(recipe.unlabelled, self.questions)
+        self.unlabelled = further_texts(
+            [*labelled.to_sort, *as_list(recipe.unlabelled)], self.questions
+        )
         to_sort = self.unlabelled if recipe.descriptions else []
         texts = [*self.questions, *clauses, *recipe.descriptions.values(), *to_sort]
 

@@ -141,8 +141,8 @@ def _notes(model: Model, recipe: Recipe) -> list[str]:
     if not record.calibrated:
         notes.append(
             f"With fewer than {MIN_HELD_OUT} labelled questions to hold out, the corpus is too "
-            "small to calibrate. The model works, but its confidence is unmeasured, and it "
-            "abstains only on unfamiliar text."
+            "small to calibrate. The model works, but its confidence is unmeasured until you "
+            "label more, and it abstains only on unfamiliar text."
         )
     elif model.decision == "one" and reached < record.target_precision:
         notes.append(

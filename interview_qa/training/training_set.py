@@ -1,8 +1,10 @@
 """Labelled questions, checked and numbered."""
 
+import operator
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -28,6 +30,7 @@ class LabelledRows:
     y: Targets
     categories: tuple[str, ...]
     positions: list[int]  # in the input
+    to_sort: list[str]  # the unlabelled questions, if categories were named for them
 
     @classmethod
     def of(
@@ -49,9 +52,11 @@ class LabelledRows:
         kept = [labels[position] or [] for position in positions]
         names = tuple(sorted({name for own in [*kept, more or []] for name in own}))
         _check_number(len(names), len(set(texts)) + len(named))
-        if not all(usable):
-            _note_left_out(usable, index_of(questions))
-        return cls([texts[p] for p in positions], _targets(kept, names, several), names, positions)
+        waiting = [bool(named) and own is None for own in labels]
+        if not all(used := list(map(operator.or_, usable, waiting))):
+            _note_left_out(used, index_of(questions))
+        y, to_sort = _targets(kept, names, several), list(compress(texts, waiting))
+        return cls(list(compress(texts, usable)), y, names, positions, to_sort)
 
     @property
     def multi_label(self) -> bool:
