@@ -10,7 +10,7 @@ export function drawRecall({ categories, counts, opinions }, { learning, problem
   const used = categories.filter((name) => counts.has(name));
   fill(byId("recall"), used.map((name) => line(name, counts.get(name), measured.get(name))));
 
-  const whose = opinions.retrained ? "It now makes the guesses." : "The starting model still guesses better.";
+  const whose = opinions.retrained ? "It now makes the guesses." : "The starting model makes the guesses.";
   const state = measured.size
     ? `Of a model trained on the labels, on held-out rows. ${whose}`
     : "Label a few questions each of two categories or more.";

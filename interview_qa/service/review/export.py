@@ -26,7 +26,7 @@ from interview_qa.service.review.files import (
 )
 
 Position = Annotated[int, msgspec.Meta(ge=0)]  # among the rows of all the files
-Category = Annotated[str, msgspec.Meta(max_length=500, pattern=r"\A(?=\s*\S)[^\ud800-\udfff]*\Z")]
+Category = Annotated[str, msgspec.Meta(pattern=r"\A(?=\s*\S)[^\ud800-\udfff]*\Z")]
 
 
 class Labels(msgspec.Struct, forbid_unknown_fields=True):

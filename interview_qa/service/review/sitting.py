@@ -107,9 +107,11 @@ class Sitting:
         """What was found, for the terminal."""
         for kept in self._kept:
             n_decided = sum(decision is not None for decision in kept.decisions)
+            n_passed = sum(len(table.passed_over) for table in kept.file.tables)
+            passed = f" Passed over {counted(n_passed, 'piece')} of text." if n_passed else ""
             yield (
-                f"{kept.file.name}: {counted(len(kept.marks), 'row')}, {n_decided:,} reviewed. "
-                f"Labels are kept in {kept.store.path}."
+                f"{kept.file.name}: {counted(len(kept.marks), 'question')}, {n_decided:,} reviewed."
+                f"{passed} Labels are kept in {kept.store.path}."
             )
 
     def close(self) -> None:

@@ -15,6 +15,7 @@ from interview_qa import read_corpus
 from interview_qa.errors import InputError
 from interview_qa.service.review.export import Labels, export
 from interview_qa.service.review.files import read_file
+from tests.conftest import ROOT
 from tests.service.clients import program
 
 BANK = b"id;Interview Question;Type;note\n007;Why us?;a;-\n008;Why now?;b;+5%\n009;Who else?;;\n"
@@ -90,6 +91,12 @@ def test_a_document_becomes_a_table():
     name, content = exported(b"- Why us?\n- Why now?\n", "guide.md", [(1, ("c",))])
     assert name == "guide-reviewed.csv"
     assert read_file(content, name, ReadOptions()).labels == [None, ("c",)]
+
+
+def test_a_transcripts_labels_go_in_a_column_of_their_own():
+    content = exported((ROOT / "tests/cases/call.vtt").read_bytes(), "call.vtt", [(0, ("c",))])[1]
+    first = next(csv.DictReader(lines(content)))
+    assert (first["category"], first["section"]) == ("c", "")
 
 
 def test_several_files_come_as_one_archive():
