@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from featurizers.embedding import Encoder
-from featurizers.engine.kernels import Floats, Ints
+from featurizers.engine.kernels import Floats
 from interview_qa.labelling.by_words import Matches
 from interview_qa.labelling.contrasts import differ, own_topics
 from interview_qa.labelling.meaning import meanings
@@ -48,15 +48,17 @@ class MeaningIndex:
     def matches(self, question: str, asked: Wording) -> Matches:
         """The stored questions that ask the same."""
         rows, cosines = nearest(self._embed([question]), self._vectors, _NEIGHBOURS)
-        return self._confirmed(question, asked, rows[0], cosines[0], _FARTHEST)
+        near = dict(zip(rows[0].tolist(), cosines[0].tolist(), strict=True))
+        return self._confirmed(question, asked, near, _FARTHEST)
 
     def matches_of_each(self) -> Iterator[Matches]:
-        """For each stored question, the others that ask the same."""
+        """For each stored question, the earlier ones that ask the same."""
         found = neighbours(self._vectors, _NEIGHBOURS + 1)
         for row, (rows, cosines) in enumerate(zip(*found, strict=True)):
-            others = rows != row
+            near = dict(zip(rows.tolist(), cosines.tolist(), strict=True))
+            near.pop(row, None)
             question, asked = self._questions[row], self._wordings[row]
-            yield self._confirmed(question, asked, rows[others], cosines[others], _FARTHEST_WITHIN)
+            yield self._confirmed(question, asked, near, _FARTHEST_WITHIN, before=row)
 
     def _embed(self, questions: Sequence[str]) -> Floats:
         """A subject that much of the bank names would drown the rest, so it is toned down."""
@@ -67,13 +69,21 @@ class MeaningIndex:
         return unit(vectors + _WITHOUT_THE_SUBJECT * meanings(rest, self._encoder))
 
     def _confirmed(
-        self, question: str, asked: Wording, rows: Ints, cosines: Floats, farthest: float
+        self,
+        question: str,
+        asked: Wording,
+        near: Matches,
+        farthest: float,
+        before: float = math.inf,
     ) -> Matches:
-        crowd = float(cosines[_CROWD_RANK - 1]) if len(cosines) >= _CROWD_RANK else 0
+        """`near` holds the nearest questions' cosines, in order."""
+        crowd = list(near.values())[_CROWD_RANK - 1] if len(near) >= _CROWD_RANK else 0
         return {
             row: min(cosine, 1)
-            for row, cosine in zip(rows.tolist(), cosines.tolist(), strict=True)
-            if 1 - cosine <= farthest and self._is_same(question, asked, row, 1 - cosine, 1 - crowd)
+            for row, cosine in near.items()
+            if row < before
+            and 1 - cosine <= farthest
+            and self._is_same(question, asked, row, 1 - cosine, 1 - crowd)
         }
 
     def _is_same(
