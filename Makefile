@@ -4,15 +4,16 @@ BIN := $(VENV)/bin
 BUILT_IN := interview_qa/storage/built_in
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint models benchmark fuzz pins
+.PHONY: demo test lint models reference benchmark fuzz pins
 
 demo: $(VENV)/.base
+	$(BIN)/interview-qa summarize examples/guide.docx examples/call.vtt -o summary.html
 	$(BIN)/interview-qa classify -i examples/questions.txt
 	$(BIN)/interview-qa route "Tell me about a time you missed a deadline." "Do you plan to have children?"
 	$(BIN)/interview-qa train examples/helpdesk.csv -o helpdesk
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -25,6 +26,9 @@ models: $(VENV)/.dev
 	$(BIN)/interview-qa train interview -o $(BUILT_IN)/interview-accurate.safetensors --preset accurate
 	$(BIN)/python -m interview_qa.routing.grounds
 	$(BIN)/python -m interview_qa.interviews.teaching
+
+reference: $(VENV)/.dev
+	$(BIN)/python docs/make_reference.py
 
 benchmark: $(VENV)/.benchmarks
 	$(BIN)/python -m benchmarks $(ARGS)

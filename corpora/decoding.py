@@ -4,7 +4,6 @@ import codecs
 
 from corpora.errors import CorpusError
 
-_PLAIN_CONTEXT = 150  # bytes
 # With these on offer, or DOS's code pages, chardet misreads a lone "é" or "®" in English text.
 _RARE = ("mac_turkish", "mac_iceland", *(f"iso8859_{part}" for part in (3, 4, 10, 14, 16)))
 
@@ -18,13 +17,11 @@ def encoding_of(data: bytes) -> str:
 
     import chardet
 
-    if b"\0" not in data:  # many lines of plain ASCII would outvote the few that tell
-        lines = data.splitlines(keepends=True)
-        plain = b"".join(line for line in lines if line.isascii())[:_PLAIN_CONTEXT]
-        data = plain + b"\n" + b"".join(line for line in lines if not line.isascii())
     era = chardet.EncodingEra
     eras = era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC
-    found = chardet.detect(data, encoding_era=eras, exclude_encodings=_RARE, prefer_superset=True)
+    found = chardet.detect(
+        data, encoding_era=eras, max_bytes=len(data), exclude_encodings=_RARE, prefer_superset=True
+    )
     if not found["encoding"]:
         raise CorpusError("it is not text in a known encoding. If it is text, set `encoding`.")
     return found["encoding"]

@@ -19,6 +19,8 @@ class RouterError(ValueError):
 
 
 class MissingExtraError(ImportError):
+    """An optional extra is not installed. The message gives the command that installs it."""
+
     def __init__(self, purpose: str, extra: str) -> None:
         super().__init__(f"{purpose} needs more packages: pip install 'interview-qa[{extra}]'")
 

@@ -1,6 +1,7 @@
 """Run the docs' Python blocks, and the interview-qa commands in their sh blocks, page by page."""
 
 import re
+import runpy
 import shlex
 import shutil
 
@@ -8,7 +9,7 @@ import pytest
 
 from tests.conftest import EXAMPLES, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(r"^(```python|interview-qa [^[]*)$", re.MULTILINE)
 
@@ -35,3 +36,9 @@ def test_examples_run(path, cli):
 def test_links_lead_somewhere(path):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_reference_is_up_to_date():
+    """If this fails, run `make reference`."""
+    maker = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))
+    assert maker["PAGE"].read_text("utf-8") == maker["reference"]()

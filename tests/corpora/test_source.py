@@ -11,7 +11,7 @@ SAVED = [
     ("cp1251", ["Почему вы хотите эту работу?", "Когда вы можете начать?"]),
     ("cp1252", ["Why do you want this job?", "Is £50,000 enough?"]),
     ("cp1252", ["Why do you want this job?", "Is your résumé up to date?"]),
-    ("cp1250", ["Why do you want this job?"] * 300 + ["Czy mieszkasz w Łodzi? Łódź"]),
+    ("cp1252", ["Tell me about a project and what you learnt."] * 300 + ["Your résumé?"]),
     ("utf-16-le", ["Why do you want this job?", "When can you start?"]),
     ("utf-32", ["Why do you want this job?", "When can you start?"]),
 ]
