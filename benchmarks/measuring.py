@@ -40,6 +40,16 @@ def seconds(work: Callable[..., object], *arguments: Any) -> float:
     return time.perf_counter() - start
 
 
+def cpu_seconds(work: Callable[..., object], *arguments: Any) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def median_call(work: Callable[[Any], object], arguments: Iterable[object]) -> float:
+    return statistics.median(seconds(work, argument) for argument in arguments)
+
+
 def interleaved(measures: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
     """Each measure's median, taking turns so that a noisy spell hits all alike."""
     results = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]

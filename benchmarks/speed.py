@@ -1,229 +1,162 @@
-"""Ours against the peers: one run, one core, taking turns, medians."""
+"""The fast preset against the two fastest peers, on the text and the jobs that people have.
+
+One run, one core, taking turns, medians. With `--release`, a checkout of another release runs too.
+"""
 
 import json
-import statistics
+import random
 import sys
 import tempfile
 from argparse import Namespace
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from sklearn.model_selection import cross_val_predict
 
-from benchmarks import chart
 from benchmarks.measuring import (
     COMMAND,
     cores,
+    cpu_seconds,
     interleaved,
     labelled,
+    median_call,
     output_of,
     process,
-    seconds,
     show,
 )
-from benchmarks.peers import (
-    CONTENDERS,
-    Contender,
-    FastText,
-    MiniLM,
-    Ours,
-    OursAccurate,
-    ScikitLearn,
-    VowpalWabbit,
-)
-from interview_qa import cross_validate
+from benchmarks.peers import FastText, VowpalWabbit
+from interview_qa import Categorizer, read_corpus
 
-QUESTION = "Why do you want to work here?"
-FIRST_SIGHT = "first sight"
-_FIRST_SIGHT = """
-import json, sys, time, pandas, spacy
-from interview_qa import Categorizer
-warm_up, questions = json.load(open(sys.argv[2]))
-model = Categorizer.load(sys.argv[1])
-model.classify_many(warm_up)
-start = time.perf_counter()
-model.classify_many(questions)
-print(time.perf_counter() - start)
-"""
-_PANDAS_WITH_FASTTEXT = """
-import sys, fasttext, pandas
-table = pandas.read_csv(sys.argv[2], dtype=str, keep_default_na=False)
-labels, chances = fasttext.load_model(sys.argv[1]).predict(table["question"].tolist())
-table["predicted_category"] = [label[0][9:] for label in labels]
-table["confidence"] = [chance[0] for chance in chances]
-table.to_csv(sys.argv[3], index=False)
-"""
+Streams = dict[str, list[str]]
+Row = tuple[object, ...]
+
+_ROOT = Path(__file__).parents[1]
+_ROUNDS = 5
+_WIDE = 2000  # categories
 
 
 def run(options: Namespace, folder: Path) -> None:
-    results = {}
+    streams = {"questions": options.questions}
+    if technical := getattr(options, "technical", None):
+        streams["technical"] = read_corpus(technical)["question"].tolist()
+    trees = {"ours": _ROOT}
+    if release := getattr(options, "release", None):
+        trees["release"] = Path(release).resolve()
+    for corpus in ("trec", "banking77", "interview"):
+        times = _times(corpus, streams, trees, folder)
+        peers = times[[FastText.name, VowpalWabbit.name]]
+        times["Times the faster peer"] = peers.min(axis=1) / times["ours"]
+        times["Times fastText"] = times[FastText.name] / times["ours"]
+        if release:
+            times["Times the release"] = times["release"] / times["ours"]
+        title = "The built-in model" if corpus == "interview" else f"Trained on {corpus}"
+        show(title, ["Work", *times.columns], times.astype(object).fillna("").itertuples())
     with cores(1):
-        for corpus in ("trec", "banking77"):
-            field = {kind: kind(folder) for kind in CONTENDERS}
-            results[corpus] = table = _compare(field, corpus, options.questions)
-            show(f"Peers on {corpus}", ["Contender", *table.columns], table.fillna("").itertuples())
-            show(
-                f"Ratios on {corpus}",
-                ["Work", "Times as fast"],
-                _ratios(field, table, options.questions, corpus).items(),
-            )
-    if options.chart:
-        chart.draw(results, options.chart)
+        header = ["Stream", "ours, µs", "fastText one-versus-all, µs", "Times fastText"]
+        show("Several labels, second pass", header, _multi_label(streams, folder))
+        header = ["Stream", "Run", "Seconds", "Times `import pandas`"]
+        show("300 rows, CSV to CSV, whole process", header, _small_file(streams, folder))
+        header = ["Rows a category", "Peak MB", "Seconds"]
+        show(f"Training {_WIDE:,} categories", header, _wide(options.questions, folder))
 
 
-def _compare(field: dict[type, Contender], corpus: str, stream: list[str]) -> pd.DataFrame:
-    train, (questions, labels), rows = labelled(corpus), labelled(corpus, "test"), {}
-    trainers = {
-        one.name: partial(seconds, one.train, one.prepare_training(*train))
-        for one in field.values()
-    }
-    training = interleaved(trainers, 1)
-    training |= interleaved({name: trainers[name] for name in training if training[name] < 5}, 7)
-    for one in field.values():
-        one.save()
-        predicted = one.labels(one.predict(one.prepare(questions)))
-        size = sum(
-            path.stat().st_size for path in [one.path, *one.path.rglob("*")] if path.is_file()
-        )
-        rows[one.name] = {
-            "Accuracy": 100 * float(np.mean(np.array(predicted) == labels)),
-            "Training, s": training[one.name],
-            "Model, MB": size / 1e6,
-        }
-    table = pd.DataFrame(rows).T
-
-    batch = field[Ours].folder / "stream.json"
-    batch.write_text(json.dumps([questions[:100], stream]))
-    passes = {
-        FIRST_SIGHT: lambda: (
-            float(output_of(sys.executable, "-c", _FIRST_SIGHT, field[Ours].path, batch))
-            / len(stream)
-        )
-    }
-    calls, starts = {}, {}
-    for kind, one in field.items():
-        some = stream[: one.sample]
-        passes[one.name] = partial(_per_question, one, one.prepare(some), len(some))
-        calls[one.name] = partial(_median_call, one, list(map(one.prepare_one, stream[:500])))
-        starts[one.name] = [
-            sys.executable,
-            "-m",
-            "benchmarks.peers",
-            kind.__name__,
-            one.folder,
-            QUESTION,
-        ]
-        if isinstance(one, Ours):
-            starts[one.name] = [*COMMAND, "classify", QUESTION, "-m", one.path]
-    field[Ours].predict(stream)
-    rates = 1 / pd.Series(interleaved(passes, 7))
-    table["Questions/s"] = rates
-    table["First sight"] = pd.Series({Ours.name: rates[FIRST_SIGHT]})
-    table["One question, µs"] = 1e6 * pd.Series(interleaved(calls, 7))
-    timers = {
-        name: lambda command=command: process(*command).seconds for name, command in starts.items()
-    }
-    table["Start-up, s"] = pd.Series(interleaved(timers, 3))
-    table["Its peak MB"] = pd.Series(
-        {name: process(*command).megabytes for name, command in starts.items()}
-    )
-    return table
+def _times(corpus: str, streams: Streams, trees: dict[str, Path], folder: Path) -> pd.DataFrame:
+    """A row for each piece of work, and a column for each contender."""
+    questions, labels = labelled(corpus)
+    job = {"questions": questions, "labels": labels, "streams": streams}
+    (folder / "job.json").write_text(json.dumps(job))
+    measures: dict[str, Callable[[], dict[str, float]]] = {}
+    for name, tree in trees.items():
+        model = corpus if corpus == "interview" else folder / f"{name}.safetensors"
+        measures[name] = partial(_worker, tree, folder / "job.json", model)
+        measures[name]()  # compiles, and saves the model
+    for kind in (FastText, VowpalWabbit):
+        peer = kind(folder)
+        peer.train(peer.prepare_training(questions, labels))
+        peer.save()
+        prepared = {name: (peer.prepare(stream), len(stream)) for name, stream in streams.items()}
+        singles = list(map(peer.prepare_one, streams["questions"][:500]))
+        measures[peer.name] = partial(_peer, peer, prepared, singles)
+    rounds = [
+        pd.DataFrame({name: take() for name, take in measures.items()}) for _ in range(_ROUNDS)
+    ]
+    return pd.concat(rounds).groupby(level=0, sort=False).median()
 
 
-def _per_question(one: Contender, prepared: object, count: int) -> float:
-    return seconds(one.predict, prepared) / count
+def _worker(tree: Path, job: Path, model: object) -> dict[str, float]:
+    script = Path(__file__).with_name("worker.py")
+    return json.loads(output_of(sys.executable, "-P", script, job, model, PYTHONPATH=str(tree)))
 
 
-def _median_call(one: Contender, prepared: list[object]) -> float:
-    return statistics.median(seconds(one.predict_one, question) for question in prepared)
-
-
-def _ratios(
-    field: dict[type, Contender], table: pd.DataFrame, stream: list[str], corpus: str
+def _peer(
+    peer: FastText | VowpalWabbit, prepared: dict[str, tuple[object, int]], singles: list[object]
 ) -> dict[str, float]:
-    ours, model = table.loc[Ours.name], field[Ours].model
-    fastest = table.loc[[FastText.name, VowpalWabbit.name], "Questions/s"].max()
-    ratios = {
-        "Second pass, against the faster of fastText and Vowpal Wabbit": ours["Questions/s"]
-        / fastest,
-        "First sight, against the same": ours["First sight"] / fastest,
-        "Second pass, against fastText": ours["Questions/s"]
-        / table.loc[FastText.name, "Questions/s"],
-    }
-    for column in ("One question, µs", "Training, s", "Start-up, s"):
-        for peer in (FastText.name, ScikitLearn.name):
-            ratios[f"{column.split(',')[0]}, against {peer}"] = (
-                table.loc[peer, column] / ours[column]
-            )
-    with cores(2):
-        ratios["Two threads, against one"] = _ratio(
-            lambda: seconds(model.classify_many, stream),
-            lambda: seconds(partial(model.classify_many, stream, threads=2)),
-            9,
-        )
-    ratios["CSV to CSV, against pandas with fastText"] = _csv_to_csv(field, stream)
-    ratios |= _first_run(field[Ours], stream)
-    return ratios | (_banking(field) if corpus == "banking77" else {})
+    """A peer remembers nothing, so first sight and the second pass cost it the same."""
+    with cores(1):
+        times = {"One question, µs": 1e6 * median_call(peer.predict_one, singles)}
+        for name, (stream, count) in prepared.items():
+            each = 1e6 * cpu_seconds(peer.predict, stream) / count
+            times |= {f"First sight, {name}, µs": each, f"Second pass, {name}, µs": each}
+    return times
 
 
-def _ratio(theirs: object, ours: object, rounds: int) -> float:
-    times = interleaved({"theirs": theirs, "ours": ours}, rounds)
-    return times["theirs"] / times["ours"]
-
-
-def _csv_to_csv(field: dict[type, Contender], stream: list[str]) -> float:
-    folder = field[Ours].folder
-    raw, prepared, out = folder / "raw.csv", folder / "prepared.csv", folder / "out.csv"
-    for path, texts in ((raw, stream), (prepared, field[FastText].prepare(stream))):
-        pd.DataFrame({"question": np.resize(np.array(texts, object), 1_100_000)}).to_csv(
-            path, index_label="id"
-        )
-    return _ratio(
-        lambda: (
-            process(
-                sys.executable, "-c", _PANDAS_WITH_FASTTEXT, field[FastText].path, prepared, out
-            ).seconds
-        ),
-        lambda: process(*COMMAND, "classify", "-i", raw, "-o", out, "-m", field[Ours].path).seconds,
-        3,
+def _multi_label(streams: Streams, folder: Path) -> Iterator[Row]:
+    """Each TREC question has two labels: its coarse class and its fine one."""
+    (questions, coarse), (_, fine) = labelled("trec"), labelled("trec-fine")
+    ours, peer = (
+        Categorizer.train(questions, list(map(list, zip(coarse, fine, strict=True)))),
+        FastText(folder),
     )
-
-
-def _first_run(ours: Contender, stream: list[str]) -> dict[str, float]:
-    """With Numba's cache empty."""
-    some = ours.folder / "some.txt"
-    some.write_text("\n".join(stream[:300]))
-
-    def cold(*arguments: object) -> float:
-        cache = tempfile.mkdtemp(dir=ours.folder)
-        return process(
-            *COMMAND, "classify", *arguments, "-m", ours.path, NUMBA_CACHE_DIR=cache
-        ).seconds
-
-    return {
-        f"First run on {name}, against importing spaCy": _ratio(
-            lambda: process(sys.executable, "-c", "import spacy").seconds,
-            partial(cold, *arguments),
-            3,
+    both = [f"{first} __label__{second}" for first, second in zip(coarse, fine, strict=True)]
+    path, _ = peer.prepare_training(questions, both)
+    peer.train((path, {"epoch": 50}))  # no letter groups, which is its quicker setting
+    for name, stream in streams.items():
+        ours.classify_many(stream)
+        theirs = partial(peer.model.predict, peer.prepare(stream), k=-1, threshold=0.5)
+        measures = {"ours": partial(ours.classify_many, stream), "theirs": theirs}
+        times = interleaved(
+            {k: partial(cpu_seconds, work) for k, work in measures.items()}, _ROUNDS
         )
-        for name, arguments in (("one question", [QUESTION]), ("300 questions", ["-i", some]))
-    }
+        yield (
+            name,
+            *(1e6 * t / len(stream) for t in times.values()),
+            times["theirs"] / times["ours"],
+        )
 
 
-def _banking(field: dict[type, Contender]) -> dict[str, float]:
-    (questions, labels), (test, _) = labelled("banking77"), labelled("banking77", "test")
-    prepared = field[ScikitLearn].prepare(questions)
-    return {
-        "Accurate on the test set, against embedding every question": _ratio(
-            lambda: seconds(field[MiniLM].encoder.embed, test),
-            lambda: seconds(field[OursAccurate].predict, test),
-            3,
-        ),
-        "Five-fold report with HTML, against scikit-learn's five folds": _ratio(
-            lambda: seconds(cross_val_predict, ScikitLearn.pipeline(), prepared, labels),
-            lambda: seconds(lambda: cross_validate(questions, labels).to_html()),
-            1,
-        ),
+def _small_file(streams: Streams, folder: Path) -> Iterator[Row]:
+    """With the built-in model. A first run has an empty Numba cache."""
+    command = [*COMMAND, "classify", "-i", folder / "small.csv", "-o", folder / "out.csv"]
+    measures = {
+        "pandas": lambda: process(sys.executable, "-c", "import pandas").seconds,
+        "first": lambda: process(*command, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=folder)).seconds,
+        "later": lambda: process(*command).seconds,
     }
+    for name, stream in streams.items():
+        pd.DataFrame({"question": stream[:300]}).to_csv(folder / "small.csv", index_label="id")
+        times = interleaved(measures, _ROUNDS)
+        yield from (
+            (name, run, times[run], times[run] / times["pandas"]) for run in ("first", "later")
+        )
+
+
+def _wide(stream: list[str], folder: Path) -> Iterator[Row]:
+    """Real questions, each with one of three words that belong to its category."""
+    draw, words = (
+        random.Random(0),
+        sorted({word for text in stream[:10_000] for word in text.split()}),
+    )
+    topics = [draw.sample(words, 3) for _ in range(_WIDE)]
+    for n_rows in (5, 20):
+        rows = [
+            (f"{stream[i % len(stream)]} {draw.choice(topics[i % _WIDE])}", f"c{i % _WIDE}")
+            for i in range(n_rows * _WIDE)
+        ]
+        pd.DataFrame(rows, columns=["question", "category"]).to_csv(
+            folder / "wide.csv", index=False
+        )
+        usage = process(
+            *COMMAND, "train", folder / "wide.csv", "-o", folder / f"{n_rows}.safetensors"
+        )
+        yield n_rows, usage.megabytes, usage.seconds

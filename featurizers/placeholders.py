@@ -21,7 +21,11 @@ _GROUP, _GAP = r"[A-Za-z]*+\d[A-Za-z\d]*+", r"[./_]|[ -][A-Z]{4}[ -]|[ ()\u2010-
 _IBAN_START = r"[a-z]{2}\d\d [a-z]{4} "
 _NUMBER = rf"\+?(?<![A-Za-z])(?:{_IBAN_START})?{_GROUP}(?:(?:{_GAP}){_GROUP})*"
 _YEAR, _DIGIT = re.compile(r"(?:1\d|20)\d\d"), re.compile(r"\d")
-_INSIDE_A_LINK = re.compile(r"[.:]\S")  # far quicker to rule out than the start of one
+# These are far quicker to rule out than a link or a number itself.
+_INSIDE_A_LINK = re.compile(r"[.:]\S")
+_DIGITS_CLOSE_TOGETHER = re.compile(
+    rf"\d(?:[A-Za-z]*+(?:{_GAP}| [a-z]{{4}} )?[A-Za-z]*+\d){{{LEAST_DIGITS - 1}}}"
+)
 
 
 def with_placeholders(question: str) -> str:
@@ -34,7 +38,7 @@ def with_placeholders(question: str) -> str:
         text = re.sub(_LINK, LINK, text)
     if "@" in text:
         text = re.sub(_ADDRESS, ADDRESS, text)
-    if _count_digits(text) >= LEAST_DIGITS:
+    if _DIGITS_CLOSE_TOGETHER.search(text):
         text = re.sub(_NUMBER, _number_or_placeholder, text)
     return question if text == plain else text
 
@@ -46,15 +50,11 @@ def suspicion(chunk: str) -> int:
     text = normalise(chunk)
     if "@" in text or _has_link(text):
         return LEAST_DIGITS
-    return min(_count_digits(text), LEAST_DIGITS)
+    return min(len(_DIGIT.findall(text)), LEAST_DIGITS)
 
 
 def _has_link(text: str) -> bool:
     return _INSIDE_A_LINK.search(text) is not None and re.search(_LINK_START, text) is not None
-
-
-def _count_digits(text: str) -> int:
-    return len(_DIGIT.findall(text))
 
 
 def _number_or_placeholder(found: re.Match[str]) -> str:

@@ -114,8 +114,9 @@ def emit_one(found: Indices, n: int, template: int, a: int) -> int:
 @helper
 def key_of(found: Indices, n: int, table: Ints) -> np.int64:
     key: np.int64 = PREFIXES[found[n, 0]]
-    for column in range(1, FOUND_COLUMNS):
-        key = append_part(key, found[n, column], table)
+    key = append_part(append_part(key, found[n, 1], table), found[n, 2], table)
+    if found[n, 3] | found[n, 4]:  # few features have more than two parts
+        key = append_part(append_part(key, found[n, 3], table), found[n, 4], table)
     return key
 
 

@@ -1,4 +1,9 @@
-"""Questions to features. It needs no labels and no model."""
+"""Questions to features. It needs no labels and no model.
+
+A question is cut into spaCy's tokens. Each template counts one kind of feature in them, and
+`weigh` turns the counts into values. `Vectorizer.features` gives those by name; `Vectorizer.scorer`
+multiplies the same values by a model's weights, many times faster.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,8 +28,8 @@ if TYPE_CHECKING:
 
     from featurizers.engine.counting import Counts
 
-# The door to the engine, beside `Vectorizer.scorer`.
-__all__ = ["NO_WORDS", "Scorer", "SparseRows", "expect_short_run", "expect_work"]
+# The names after the first are the engine's, for those who use it through this module.
+__all__ = ["Vectorizer", "NO_WORDS", "Scorer", "SparseRows", "expect_short_run", "expect_work"]  # noqa: RUF022
 
 CUSTOM, EMBEDDING = "custom", "embedding"  # the blocks of features beside the text's
 
@@ -96,10 +101,12 @@ class Vectorizer:
 
 @cache
 def tokenizer_for(language: str) -> Tokenizer:
+    """The installed spaCy's way of cutting a language."""
     return Tokenizer(Language.observe(language))
 
 
 def count(questions: Sequence[str], tokenizer: Tokenizer, spec: FeatureSpec) -> "Counts":
+    """How often each question has each feature."""
     from featurizers.engine.counting import count_features
 
     return count_features(questions, tokenizer, spec)

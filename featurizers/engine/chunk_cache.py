@@ -16,7 +16,8 @@ from featurizers.tokenizer import Tokenizer
 
 _MAX_TOKENS_PER_BYTE = 6  # normalising turns the three bytes of U+FDFA into 18 characters
 _EMPTY, _UNKNOWN = 0, -1  # in place of a chunk's number
-_FIRST, _COUNT, _SUSPICION = range(3)  # a chunk's span of the pool of tokens, and its suspicion
+# A chunk's entry: its span of the pool of tokens, its suspicion, and a copy of two of its tokens.
+_FIRST, _COUNT, _SUSPICION, _TOKEN, _NEXT_TOKEN = range(5)
 
 
 class ChunkCache:
@@ -32,7 +33,7 @@ class ChunkCache:
         self._insert_spaces = None if tokenizer.language.spaced else tokenizer.insert_spaces
         self._chunks = chunks = Numbering()
         self._shapes = Shapes(tokenizer, chunks.salt)
-        entries, pool = np.zeros((1, 3), np.uint32), np.zeros(2, np.uint32)
+        entries, pool = np.zeros((1, 5), np.uint32), np.zeros(2, np.uint32)
         self._memory = chunks.salt, chunks.table, entries, pool, self.n_chunks
 
     def encode(self, questions: Sequence[str]) -> tuple[Indices, Indices, int, Sequence[int]]:
@@ -70,7 +71,9 @@ class ChunkCache:
             pool = grown(pool, self._n_pooled + 2)
             pool[start : self._n_pooled] = numbers
             firsts = start + np.cumsum(counts) - counts
-            entries[1 + n_chunks + places] = np.array([firsts, counts, suspicions]).T
+            entries[1 + n_chunks + places] = np.array(
+                [firsts, counts, suspicions, pool[firsts], pool[firsts + 1]]
+            ).T
         self.n_chunks, self._n_bytes = n_chunks + new.count(0), self._n_bytes + len(new)
         self._memory = salt, self._chunks.table, entries, pool, self.n_chunks
         return learnt
@@ -124,12 +127,16 @@ def _expand(
         entry = entries[np.uint64(chunks[chunk, 0])]
         first, count = np.int64(entry[_FIRST]), np.int64(entry[_COUNT])
         # Nearly all chunks have one token or two. Copying two every time saves a branch.
-        numbers[n_tokens], numbers[n_tokens + 1] = pool[first], pool[first + 1]
-        for offset in range(2, count):
-            numbers[n_tokens + offset] = pool[first + offset]
+        numbers[np.uint64(n_tokens)], numbers[np.uint64(n_tokens + 1)] = (
+            entry[_TOKEN],
+            entry[_NEXT_TOKEN],
+        )
+        if count > 2:
+            for offset in range(2, count):
+                numbers[n_tokens + offset] = pool[first + offset]
         n_tokens, suspicion = n_tokens + count, suspicion + np.int64(entry[_SUSPICION])
-        ended = int(text[chunks[chunk, 1]] == 0)
-        bounds[n_questions + 1], suspects[n_suspects] = n_tokens, n_questions
+        ended = int(text[np.uint64(chunks[chunk, 1])] == 0)
+        bounds[np.uint64(n_questions + 1)], suspects[np.uint64(n_suspects)] = n_tokens, n_questions
         n_suspects += ended & (suspicion >= LEAST_DIGITS)
         n_questions, suspicion = n_questions + ended, suspicion * (1 - ended)
     longest = 0

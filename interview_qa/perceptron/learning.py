@@ -24,11 +24,19 @@ _STEP, _N_UPDATES, _RANDOM = range(3)  # where a pass has got to
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the textbook algorithm."""
+    """How the perceptron learns. The defaults are the textbook algorithm.
+
+    - `iterations`: passes over the examples. Without dropout, a pass with no update is the last.
+    - `margin`: also update when the true class leads by less than this.
+    - `dropout`: the share of an example's features hidden at each visit.
+    - `average`: keep the mean of the weights over the later part of training, not the last ones.
+    - `shuffle`: visit the examples in a new order in each pass.
+    - `bias_step`: how far an update moves the bias.
+    """
 
     iterations: int = 100
-    margin: float = 0.0  # also update when the true class leads by less than this
-    dropout: float = 0.0  # the share of an example's features hidden at each visit
+    margin: float = 0.0
+    dropout: float = 0.0
     average: bool = False
     shuffle: bool = False
     bias_step: float = 1.0

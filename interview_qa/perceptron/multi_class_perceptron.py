@@ -36,7 +36,9 @@ class MultiClassPerceptron:
     """By default the textbook algorithm. `feature_data` holds (class, feature dict) pairs.
 
     A feature that a dict lacks is zero, and one that `feature_list` lacks is ignored. After
-    `train`, the figures describe the held-back share, and are None where undefined.
+    `train`, the figures describe the held-back share, and are None where undefined: `accuracy`,
+    and for each class `precision`, `recall` and `fbeta_score`. `train_test_ratio` is the share to
+    learn from, and `Settings` describes the options of training.
     """
 
     def __init__(
@@ -92,6 +94,7 @@ class MultiClassPerceptron:
         self._measure(np.array([self._labels(self.test_set), predicted]))
 
     def predict(self, features: Features) -> Any:
+        """The class with the highest score. A tie goes to the earlier of `classes`."""
         known = [name for name in features if name in self._columns]
         values = _finite([features[name] for name in known])
         rows = self.weights.take([self._columns[name] for name in known], axis=0)
@@ -99,6 +102,7 @@ class MultiClassPerceptron:
         return self.classes[((values[:, None] * rows).sum(axis=0) + self.bias).argmax()]
 
     def predict_many(self, dicts: Iterable[Features]) -> list[Any]:
+        """As `predict` for each feature dict, and quicker for many."""
         return [self.classes[position] for position in self._best(list(dicts)).tolist()]
 
     def run_analytics(self) -> None:
@@ -111,6 +115,7 @@ class MultiClassPerceptron:
         print(f"{'accuracy':{width}}", _shown(self.accuracy), sep="  ")
 
     def save_classifier(self, name: Location, folder: Location = MODELS_FOLDER) -> Path:
+        """Write the weights and figures to a name in `folder`, or to a path; return the path."""
         header = _Header(
             self.classes,
             self.feature_list,
