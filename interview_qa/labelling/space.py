@@ -64,5 +64,13 @@ class Space:
         axes = np.random.default_rng(0).standard_normal((features.shape[1], _WIDTH), np.float32)
         for _ in range(3):
             # The columns of `_along` sum to 0, so the transpose needs no centring.
-            axes = np.linalg.qr(features.T @ self._along(features, axes))[0]
+            axes = _orthonormal(features.T @ self._along(features, axes))
         return axes
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    """A basis for the columns. For a tall matrix, this is several times quicker than QR."""
+    precise = columns.astype(float)
+    sizes, directions = np.linalg.eigh(precise.T @ precise)
+    kept = sizes > 1e-10 * sizes.max(initial=0)
+    return np.asarray(precise @ (directions[:, kept] / np.sqrt(sizes[kept])), np.float32)
