@@ -77,7 +77,7 @@ def clauses_of(turns: Sequence[str]) -> list[list[Clause]]:
             done += len(own)
             cuts = [0, *(np.flatnonzero(starts > 0) + 1).tolist(), len(own)]
             spans += [(turn, start, end) for start, end in pairwise(cuts)]
-    acts = acts_of([words[turn][start:end] for turn, start, end in spans]).tolist()
+    acts = acts_of([words[turn][start:end] for turn, start, end in spans], spoken=True).tolist()
     clauses: list[list[Clause]] = [[] for _ in turns]
     for (turn, start, end), chances in zip(spans, acts, strict=True):
         first, last = tokens[turn][start], tokens[turn][end - 1]

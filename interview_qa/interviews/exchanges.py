@@ -16,47 +16,54 @@ _LAST_WORDS = 20  # whoever goes on for longer after a question wanted no answer
 
 def asked_in(turns: Sequence[Turn], interviewers: Sequence[str]) -> Iterator[list[bool]]:
     """For each turn, which of its clauses ask."""
+    has_begun = False  # the greetings are over
     is_invited = False  # the candidate has the floor, to ask questions
-    owes_answer = False  # the other side has just asked
+    is_reply = False  # the other side has just asked
     for position, turn in enumerate(turns):
         interviews = turn.speaker in interviewers
-        reply = next(iter(turns[position + 1 : position + 2]), None)
-        is_across = reply is not None and (reply.speaker in interviewers) != interviews
+        # On a panel, a colleague may get a word in before the answer comes.
+        later = turns[position + 1 : position + 3]
+        reply = next((t for t in later if (t.speaker in interviewers) != interviews), None)
         if not interviewers:
             chosen = [clause.asks > 0.8 for clause in turn.clauses]
-        elif not interviews:
-            chosen = _of_candidate(turn, reply, is_invited, owes_answer)
-            is_invited |= any(chosen)
+        elif interviews:
+            chosen = _of_interviewer(turn, reply, is_reply)
+            if reply and reply is later[0] and not is_reply and not any(chosen):
+                chosen = _prompt(turn.clauses, reply, has_begun and not is_invited)
+            has_begun |= any(chosen)
+            is_invited = turn.hands_over or (is_invited and not any(chosen))
         else:
-            chosen = _of_interviewer(turn, reply if is_across else None, owes_answer)
-            if any(clause.acts[Act.HANDS_OVER] > 0.5 for clause in turn.clauses[-3:]):
-                is_invited = True
-            elif any(chosen):
-                is_invited = False
-        owes_answer = any(chosen) and is_across
+            chosen = _of_candidate(turn, reply, is_invited, is_reply)
+            is_invited |= any(chosen)
+        is_reply = any(chosen) and reply is not None and reply is later[0]
         yield chosen
 
 
 def _of_interviewer(turn: Turn, answer: Turn | None, is_reply: bool) -> list[bool]:
-    """What an interviewer says before an answer is a question, if it can be read as one."""
-    clauses = turn.clauses
-    told = answer.n_told if answer else 0
-    is_doubtful = answer is None or (is_reply and told < _FULL_ANSWER)
-    chosen = [clause.asks > (0.85 if is_doubtful else 0.5) for clause in clauses]
-    if is_reply:
-        chosen = _at_the_end(clauses, chosen, 5 if is_doubtful else _LAST_WORDS)
-    if answer and clauses and not is_doubtful and not any(chosen) and told > 1:
-        # The later a clause, the likelier that the answer is to it.
-        worth = [
-            (clause.asks + 0.1 * (1 - clause.acts[Act.CHATS])) * 0.6 ** (len(clauses) - 1 - n)
-            for n, clause in enumerate(clauses)
-        ]
-        best = worth.index(max(worth))
-        is_opening = answer.clauses[0].acts[Act.CHATS] > 0.5 and told < _FULL_ANSWER
-        chosen[best] = worth[best] > (
-            0.25 if is_opening else 0.05 if told >= _FULL_ANSWER else 0.09
-        )
-    return chosen
+    """In a reply to the candidate, only a question at the end is put to them."""
+    least = 0.85 if answer is None else 0.6 if is_reply else 0.4
+    chosen = [clause.asks > least for clause in turn.clauses]
+    if not is_reply:
+        return chosen
+    is_answered = answer is not None and answer.n_told >= _FULL_ANSWER
+    return _at_the_end(turn.clauses, chosen, _LAST_WORDS if is_answered else 5)
+
+
+def _prompt(clauses: Sequence[Clause], answer: Turn, is_under_way: bool) -> list[bool]:
+    """What gets an answer was a question, even "Driving licence." Picks the likeliest clause."""
+    if not clauses or (
+        clauses[-1].acts[Act.CHATS] > 0.9 and answer.n_told < _FULL_ANSWER and not is_under_way
+    ):
+        return [False] * len(clauses)
+    worth = [
+        (clause.asks + 0.1 * (1 - clause.acts[Act.CHATS] + is_under_way * (clause.mark == "?")))
+        * 0.7 ** (len(clauses) - 1 - n)  # the later, the likelier that the answer is to it
+        for n, clause in enumerate(clauses)
+    ]
+    is_expected = answer.n_told >= _FULL_ANSWER or (is_under_way and answer.asks < 0.5)
+    least = 0.05 if is_expected else 0.1 if answer.n_told > 1 and answer.asks < 0.5 else 1
+    best = max(worth)
+    return [value == best > least for value in worth]
 
 
 def _of_candidate(turn: Turn, reply: Turn | None, is_invited: bool, is_answer: bool) -> list[bool]:

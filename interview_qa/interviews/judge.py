@@ -47,12 +47,14 @@ class Perceptron:
         return total
 
 
-def acts_of(clauses: Sequence[Sequence[str]]) -> Chances:
+def acts_of(clauses: Sequence[Sequence[str]], *, spoken: bool = False) -> Chances:
     """For each clause, given as its words, the chance of each `Act`."""
     words, model = Words([clause[:LONGEST_CLAUSE] for clause in clauses]), _load("acts")
     scores = model.scores(words.at_the_ends()) + model.bias
     for act, column in enumerate(model.scores(words.anywhere()).T):
         scores[:, act] += np.bincount(words.owners, column * words.shares, len(clauses))
+    if spoken:  # talk has no reader to advise
+        scores[:, Act.ADVISES] = -np.inf
     chances: Chances = np.exp(scores - scores.max(axis=1, keepdims=True))
     return chances / chances.sum(axis=1, keepdims=True)
 

@@ -1,6 +1,7 @@
 """Who has the floor, and which of the speakers interview."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from corpora.blocks import Block
 from corpora.errors import CorpusError
 from corpora.labels import first_few
 from interview_qa.interviews.clauses import Clause, clauses_of, without_noise
+from interview_qa.interviews.judge import Act
 
 _NOD = re.compile(
     r"(?:\W|\b(?:m+-?hm+|uh-? ?huh|huh|yeah|yep|yes|right|ok|okay|sure|i see|got it|oh|wow|nice"
@@ -20,7 +22,9 @@ _YES = re.compile(r"\b(?:yes|yeah|yep|sure|okay)\b", re.IGNORECASE)
 _THANKS = re.compile(r"(?:ok|okay|great|good|cool|perfect|lovely|right|thanks)\b", re.IGNORECASE)
 _INTERVIEWS = re.compile(r"\b(?:interviewer|recruiter|moderator)\b", re.IGNORECASE)
 _IS_INTERVIEWED = re.compile(r"\b(?:interviewee|candidate|applicant|respondent)\b", re.IGNORECASE)
-_LONG_ANSWER = 60  # words
+_I = re.compile(r"\b(?:i|my)\b", re.IGNORECASE)
+_YOU = re.compile(r"\b(?:you(?! know)|your)\b", re.IGNORECASE)
+_LONG_ANSWER = 30  # words
 
 
 @dataclass
@@ -49,6 +53,11 @@ class Turn:
     def n_told(self) -> float:
         """About how many of its words tell something."""
         return sum(clause.tells for clause in self.clauses)
+
+    @property
+    def hands_over(self) -> bool:
+        """Whether it closes by inviting the other side's questions."""
+        return any(clause.acts[Act.HANDS_OVER] > 0.5 for clause in self.clauses[-3:])
 
     def block_at(self, offset: int) -> tuple[Block, int]:
         """The block that holds this character of the text, and the offset within it."""
@@ -87,19 +96,38 @@ def interviewers_among(turns: Sequence[Turn], named: Sequence[str]) -> list[str]
         )
     if len(speakers) < 2:
         return []
-    balance = dict.fromkeys(speakers, 0.0)  # words answered, less words drawn from others
-    for turn, reply in pairwise(turns):
-        answered = turn.asks * min(reply.n_told, _LONG_ANSWER)
-        balance[turn.speaker] -= answered
-        balance[reply.speaker] += answered
-    # A name such as "Interviewer" or "Candidate" settles it, unless all have such a one.
-    others = [speaker for speaker in speakers if not _INTERVIEWS.search(speaker)] or speakers
-    called = [speaker for speaker in speakers if _IS_INTERVIEWED.search(speaker)]
-    if 0 < len(called) < len(speakers):
-        return [speaker for speaker in speakers if speaker not in called]
-    most = max(balance[speaker] for speaker in others)
-    candidates = [speaker for speaker in others if balance[speaker] >= min(most, most / 3)]
+    # A name such as "Candidate" or "Interviewer" settles it, unless all have such a one.
+    candidates = [speaker for speaker in speakers if _IS_INTERVIEWED.search(speaker)]
+    if not 0 < len(candidates) < len(speakers):
+        others = [speaker for speaker in speakers if not _INTERVIEWS.search(speaker)]
+        candidates = _candidates_among(others or speakers, turns)
     return [speaker for speaker in speakers if speaker not in candidates]
+
+
+def _candidates_among(speakers: Sequence[str], turns: Sequence[Turn]) -> list[str]:
+    """Whoever most answers and says "I", and any other who answers the same people as often."""
+    answers: dict[tuple[str, str], float] = defaultdict(float)  # by who asked and who answered
+    balance: dict[str, float] = defaultdict(float)
+    for position, (turn, reply) in enumerate(pairwise(turns)):
+        earliness = 1.5 - position / len(turns)  # a candidate's own questions come last
+        weight = turn.asks * earliness * (0.5 + min(reply.n_told / _LONG_ANSWER, 1))
+        answers[turn.speaker, reply.speaker] += weight
+        balance[turn.speaker] -= weight
+        balance[reply.speaker] += weight
+    for turn in turns:
+        own, other = (len(words.findall(turn.text)) for words in (_I, _YOU))
+        balance[turn.speaker] += (own - other) / (own + other + 1) - 2 * turn.hands_over
+        balance[turn.speaker] += 0.5  # before a panel, every other turn is the candidate's
+    first = max(speakers, key=balance.__getitem__)
+    answered = {
+        speaker: sum(n for (by, to), n in answers.items() if to == speaker and by != first)
+        for speaker in speakers
+    }
+    return [
+        speaker
+        for speaker in speakers
+        if speaker == first or answered[speaker] > max(answered[first] / 2, 2)
+    ]
 
 
 def _is_nod(before: str, text: str, after: str) -> bool:

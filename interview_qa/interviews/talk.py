@@ -34,9 +34,11 @@ def find_in_talk(document: Document) -> Findings | None:
     for turn, chosen in zip(turns, asked_in(turns, interviewers), strict=True):
         role = (INTERVIEWER if turn.speaker in interviewers else CANDIDATE) if interviewers else ""
         asked = list(_grouped(turn.clauses, chosen))
-        said = turn.text[: asked[0].clauses[0].offset if asked else None].strip()
+        end = asked[0].clauses[0].offset if asked else len(turn.text)
+        is_courtesy = all(c.acts[Act.CHATS] > 0.5 for c in turn.clauses if c.offset < end)
         for found in waiting:
-            if said and found.asked_by != role:
+            said = turn.text[:end].strip()
+            if said and found.asked_by != role and not (is_courtesy and found.answer):
                 found.answer.append(said)
         if asked:
             waiting = [_found(question.clauses, turn, role) for question in asked]
@@ -83,7 +85,7 @@ def _carries_on(first: Clause, last: Clause, clause: Clause) -> bool:
 def _leads_up(clause: Clause, following: Clause, question: Clause) -> bool:
     if question.offset - clause.offset > _LONGEST_SET_UP or clause.acts[Act.CHATS] > 0.5:
         return False
-    is_needed = following is question and question.leans and clause.n_words > 5
+    is_needed = following is question and (question.leans and clause.n_words > 5)
     is_same_sentence = clause.text.rstrip().endswith(",") and clause.n_words > 2
     return clause.acts[Act.SETS_UP] > 0.3 or is_needed or is_same_sentence
 

@@ -11,7 +11,7 @@ from interview_qa.interviews.teaching import teach
     {
         "describe your ideal manager": Act.ASKS,
         "and how did they take it": Act.FOLLOWS_UP,
-        "suppose the printer jams": Act.SETS_UP,
+        "imagine a client is unhappy": Act.SETS_UP,
         "I kept thinking why is this so slow": Act.TELLS,
         "can you hear me now": Act.CHATS,
         "look for a sense of humour": Act.ADVISES,

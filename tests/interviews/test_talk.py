@@ -82,6 +82,25 @@ def test_a_panel_interviews_whoever_speaks_first():
     assert rows["asked_by"].tolist() == ["interviewer", "interviewer", "candidate"]
 
 
+def test_a_colleague_who_only_answers_the_candidate_is_no_candidate():
+    rows = found(
+        "1: Why did you leave?",
+        "2: I moved.",
+        "1: Where do you live?",
+        "2: In town.",
+        "1: What do you drive?",
+        "2: My van. How big is the team?",
+        f"3: {STORY}. Can you start in May?",
+        "2: I can.",
+    )
+    assert set(rows["speaker"][rows["asked_by"] == "candidate"]) == {"Speaker 2"}
+
+
+def test_a_bare_prompt_that_gets_an_answer_is_a_question():
+    rows = found("1: why us", f"2: {STORY}", "1: okay and forklift licence", "2: since last spring")
+    assert rows["question"].tolist() == ["why us", "and forklift licence"]
+
+
 def test_the_option_overrides_who_interviews():
     rows = find_questions(CALL, interviewer="speaker 2")
     assert set(rows["speaker"][rows["asked_by"] == "interviewer"]) == {"Speaker 2"}

@@ -1,6 +1,7 @@
 """Transcripts, whose captions or lines are joined into turns."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -16,6 +17,8 @@ from corpora.formats.documents.speeches import (
     speeches,
 )
 from corpora.source import Source
+
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f]")
 
 
 def resembles(source: Source) -> bool:
@@ -51,6 +54,7 @@ def clock(second: float) -> str:
 
 
 def _lines(text: str) -> list[Line]:
+    text = _ODD_SPACE.sub(" ", unicodedata.normalize("NFC", text))
     lines = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), start=1)
     return [(number, f"line {number}", line) for number, line in lines if line]
 

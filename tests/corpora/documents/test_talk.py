@@ -26,6 +26,7 @@ TIMED = {
     "renamed.txt": each(CUE + "{name}: {text}\n\n", "WEBVTT\n\n"),
     "old-teams.txt": each("0:{time}.0 --> 0:{time}.9\n{name}\n{text}\n"),
     "otter.txt": each("{name}  {time}\n{text}\n\n") + "Transcribed by https://example.org",
+    "no-break-spaces.txt": each("{name}  {time}\n{text}\n").replace(" ", "\xa0"),
     "brackets.txt": each("[00:0{time}] {name}: {text}\n"),
     "parentheses.txt": each("{name} ({time}): {text}\n"),
     "zoom-captions.txt": each("[{name}] 00:0{time}\n{text}\n\n"),
