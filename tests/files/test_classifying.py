@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from corpora.table import Table
 from interview_qa import CorpusError, CorpusWarning, DataWarning, InputError, classify_file
 from interview_qa.files import batches
 from tests.conftest import ROOT
@@ -195,6 +196,15 @@ def test_a_batch_is_written_before_the_last_is_read(built_in, monkeypatch):
     monkeypatch.setattr(batches, "read_tables", read_tables)
     classify_file(built_in, "in.csv", "out.parquet", progress=done.append)
     assert (seen, len(pd.read_parquet("out.parquet"))) == ([0, 0, 2, 3, 4], 5)
+
+
+def test_a_late_unnamed_column_never_shifts_the_results(built_in, monkeypatch):
+    first = Table(["question"], [pa.array([AGE])], [2])
+    late = Table(["question", ""], [pa.array([AGE]), pa.array(["x"])], [3], continues=True)
+    monkeypatch.setattr(batches, "read_tables", lambda *_: iter([first, late]))
+    with pytest.raises(CorpusError, match="Give it a name"):
+        classify_file(built_in, "in.csv", "out.csv")
+    assert not Path("out.csv").exists()
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet"])
