@@ -38,8 +38,9 @@ _WIDE = 2000  # categories
 
 def run(options: Namespace, folder: Path) -> None:
     streams = {"questions": options.questions}
-    if technical := getattr(options, "technical", None):
-        streams["technical"] = read_corpus(technical)["question"].tolist()
+    if options.data:
+        technical = read_corpus(options.data / "stream" / "technical.txt.gz")
+        streams["technical"] = technical["question"].tolist()
     trees = {"ours": _ROOT}
     if release := getattr(options, "release", None):
         trees["release"] = Path(release).resolve()

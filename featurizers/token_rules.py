@@ -37,7 +37,7 @@ class TokenRules:
             patterns = [rule.__self__.pattern if rule else _NEVER for rule in rules]
         except AttributeError:
             return None
-        from spacy.symbols import ORTH
+        from spacy.symbols import ORTH  # type: ignore[import-not-found]
 
         special_cases = [
             " ".join(token[ORTH] for token in tokens)
@@ -102,7 +102,8 @@ class Splitter:
         return [*before, *special.get(text, ()), *after]
 
     def _cut_infixes(self, text: str) -> list[str]:
-        tokens, start = [], 0
+        tokens: list[str] = []
+        start = 0
         for infix in self._infixes(text):
             if infix.start():
                 tokens += text[start : infix.start()], infix[0]

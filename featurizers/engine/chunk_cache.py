@@ -125,7 +125,7 @@ def _expand(
     for chunk in range(n_chunks):
         prefetch(entries, chunks[min(chunk + LOOK_AHEAD, n_chunks - 1), 0])
         entry = entries[np.uint64(chunks[chunk, 0])]
-        first, count = np.int64(entry[_FIRST]), np.int64(entry[_COUNT])
+        first, count = int(entry[_FIRST]), int(entry[_COUNT])
         # Nearly all chunks have one token or two. Copying two every time saves a branch.
         numbers[np.uint64(n_tokens)], numbers[np.uint64(n_tokens + 1)] = (
             entry[_TOKEN],
@@ -134,7 +134,7 @@ def _expand(
         if count > 2:
             for offset in range(2, count):
                 numbers[n_tokens + offset] = pool[first + offset]
-        n_tokens, suspicion = n_tokens + count, suspicion + np.int64(entry[_SUSPICION])
+        n_tokens, suspicion = n_tokens + count, suspicion + int(entry[_SUSPICION])
         ended = int(text[np.uint64(chunks[chunk, 1])] == 0)
         bounds[np.uint64(n_questions + 1)], suspects[np.uint64(n_suspects)] = n_tokens, n_questions
         n_suspects += ended & (suspicion >= LEAST_DIGITS)

@@ -52,7 +52,7 @@ class FeatureRows(NamedTuple):
         rows = SparseRows(bounds, known.columns, products, width)
         if len(rows) * width <= MAX_DENSE_CELLS:
             matrix: Matrix = rows.dense()
-            matrix[:, SQUARES] = values * values  # type: ignore[index, call-overload]
+            matrix[:, SQUARES] = values * values  # type: ignore[index]
         else:
             matrix = rows.with_column(width + SQUARES, values * values).for_kernels()
         keys, numbers = hashes_of(index.names), np.arange(n_unknown, len(rows))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from featurizers.engine.kernels import Floats, Indices, Ints, grown, helper
-from featurizers.engine.matrices import MAX_DENSE_CELLS, Matrix, padded
+from featurizers.engine.matrices import MAX_DENSE_CELLS, padded
 from featurizers.engine.sparse_rows import SparseRows
 
 _MORE_ROOM = 1 << 20  # entries
@@ -22,10 +22,11 @@ class GrowingRows:
 
     def __init__(self, n_rows: int, n_columns: int, dtype: DTypeLike) -> None:
         self.n_columns, self.width = n_columns, padded(n_columns)
-        self.arrays: tuple[Matrix, Floats, Ints]
+        self.arrays: tuple[Any, Floats, Ints]  # the weights, the late sums, and `counts`
         counts = np.array([0, self.width])  # the entries in use, and a full row's
         if n_rows * self.width <= MAX_DENSE_CELLS:
-            self.arrays = *np.zeros((2, n_rows, self.width), dtype), counts  # type: ignore[assignment]
+            weights, late = np.zeros((2, n_rows, self.width), dtype)
+            self.arrays = weights, late, counts
         else:
             sparse = np.zeros((n_rows, 2), np.int64), np.zeros(0, np.uint32), np.zeros(0, dtype)
             self.arrays = sparse, np.zeros(0, dtype), counts

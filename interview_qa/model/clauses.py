@@ -2,7 +2,8 @@
 
 A sentence ends at a line break, or at a closing mark with a space after it; a question mark, or a
 mark of a script without spaces, needs no space. A clause also ends at a comma, colon or dash with a
-space after it, and at a joining word such as "and". Every question passes here: hence a kernel.
+space after it, and at a joining word such as "and". A stretch is a run of clauses between
+joining words. Every question passes here, so this is a kernel.
 """
 
 from collections.abc import Sequence
@@ -15,11 +16,12 @@ from numpy.typing import NDArray
 from featurizers.engine.kernels import Indices, Ints, helper, kernel
 from featurizers.engine.keys import joined
 
+# The first word offers a choice within one question. The others may join two questions.
 _JOINERS = {
-    "en": "and but or also plus",
-    "de": "und aber oder",
-    "es": "y pero o",
-    "fr": "et mais ou",
+    "en": "or and but also plus",
+    "de": "oder und aber",
+    "es": "o y pero",
+    "fr": "ou et mais",
 }
 _SPACE, _LETTER, _STOP, _TIGHT_STOP, _CLOSER, _PAUSE, _LINE = (1 << bit for bit in range(7))
 _MARKS = {
@@ -30,6 +32,7 @@ _MARKS = {
     _LINE: "\n",
 }
 _OPENING_WORDS = 3
+_FIRST_UNSPACED = 0xE00  # Thai; from here on, a clause may be written without spaces
 Kinds = NDArray[np.uint8]
 
 
@@ -49,7 +52,7 @@ class Parts(NamedTuple):
 
 
 def find_parts(questions: Sequence[str], language: str) -> Parts | None:
-    """The sentences and clauses that are less than their whole question, if there are any."""
+    """The sentences, stretches and clauses that are less than a whole question, if any."""
     text = joined(questions)
     letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     found = np.empty((len(text), 4), np.int64)
@@ -76,18 +79,28 @@ def _find_parts(text: Indices, kinds: Kinds, joiners: Ints, found: Ints) -> int:
         whole, is_opening = _trimmed(text, kinds, start, end), True
         while may_break and start < end:
             stop, next_sentence = _sentence_end(text, kinds, start, end)
-            sentence = _trimmed(text, kinds, start, stop)
+            sentence, stretch_start = _trimmed(text, kinds, start, stop), start
+            is_whole_sentence = _clause_end(text, kinds, joiners, start, stop)[0] == stop
+            if sentence != whole and not is_whole_sentence:
+                n = _emit(found, n, row, sentence, 0)
             while start < stop:
                 clause_stop, next_clause = _clause_end(text, kinds, joiners, start, stop)
-                clause = _trimmed(text, kinds, start, clause_stop)
-                if sentence != clause and sentence != whole:
-                    n, sentence = _emit(found, n, row, sentence, 0), whole
-                rest = next_clause
+                clause, rest = _trimmed(text, kinds, start, clause_stop), next_clause
                 if clause_stop == stop:
                     rest = _past_joiner(text, kinds, joiners, next_sentence, end)
-                is_opening = is_opening and 0 < _count_words(text, kinds, clause) <= _OPENING_WORDS
-                if clause != whole:
+                n_words = _count_words(text, kinds, clause)
+                is_opening = is_opening and 0 < n_words <= _OPENING_WORDS and rest < end
+                # One word out of a sentence says too little, and raises false alarms.
+                says_enough = n_words > 1 or is_whole_sentence or text[clause[0]] >= _FIRST_UNSPACED
+                if clause != whole and (says_enough or is_opening):
                     n = _emit(found, n, row, clause, rest if is_opening else 0)
+                if next_clause == stop or _joins(
+                    text, kinds, joiners[1:], clause_stop, next_clause
+                ):
+                    stretch = _trimmed(text, kinds, stretch_start, clause_stop)
+                    if stretch != clause and stretch != sentence:
+                        n = _emit(found, n, row, stretch, 0)
+                    stretch_start = next_clause
                 start, is_opening = next_clause, is_opening and rest in (next_clause, next_sentence)
             start = next_sentence
         row, start = row + 1, end + 1
@@ -145,6 +158,14 @@ def _clause_end(
         if following > at + 1:
             return at, following
     return end, end
+
+
+@helper
+def _joins(text: Indices, kinds: Kinds, joiners: Ints, start: int, stop: int) -> bool:
+    """Whether one of the joiners stands in this gap between two clauses."""
+    while start < stop and not _kind(text, kinds, start) & _LETTER:
+        start += 1
+    return _past_joiner(text, kinds, joiners, start, stop) > start
 
 
 @helper

@@ -57,7 +57,10 @@ def decide_into(
     calibration: Calibration,
 ) -> None:
     levels = calibration.temperature, calibration.min_familiarity, calibration.min_confidence
-    _decide(familiarity, n_categories, kind == "several", *levels, *decisions)
+    best, reasons, scores, confidences = decisions
+    _decide(
+        familiarity, n_categories, kind == "several", *levels, best, reasons, scores, confidences
+    )
 
 
 @kernel

@@ -53,7 +53,7 @@ class Verdicts(NamedTuple):
         best, reasons, _, confidences = self.decisions
         categories = self.model.categories
         names = [None if k == NO_CATEGORY else categories.names[k] for k in best.tolist()]
-        fields = [
+        fields: list[Any] = [
             self.questions,
             names,
             confidences.tolist(),

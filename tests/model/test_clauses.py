@@ -10,12 +10,13 @@ from interview_qa.model.sentence_check import parts_of
     ("question", "parts"),
     [
         ("Why us? ", []),
-        ("Is 3.5 or-less, really", ["Is 3.5 or-less", "really"]),
+        ("Is 3.5 or-less, really", ["Is 3.5 or-less"]),
         ("Why here, AND how old?", ["Why here", "how old?"]),
-        ("Good.\xa0Why - and when?", ["Good.", "Why - and when?", "Why", "when?"]),
+        ("Good.\xa0Why - and when?", ["Good.", "Why - and when?", "Why"]),
         ('Say "no." Then?Why\r\nnot', ['Say "no.', "Then?", "Why", "not"]),
         ("为什么\uff1f多大", ["为什么\uff1f", "多大"]),
-        ("Sand and band", ["Sand", "band"]),
+        ("Sand and a band", ["Sand", "a band"]),
+        ("Why us and are you wed, or not?", ["Why us", "are you wed", "are you wed, or not?"]),
     ],
 )
 def test_a_question_breaks_into_sentences_and_clauses(question, parts):
