@@ -9,13 +9,14 @@ from pathlib import Path
 
 PARTS = (
     *("accuracy", "built_in", "few_labels", "labelling", "documents"),
-    *("speed", "scale", "reading", "interfaces", "summary", "load"),
+    *("speed", "field", "scale", "reading", "interfaces", "summary", "load"),
 )
 
 parser = argparse.ArgumentParser(prog="benchmarks")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
 parser.add_argument("--data", type=Path, help="the folder of public measuring sets")
 parser.add_argument("--setfit", metavar="PYTHON", help="a Python that has SetFit installed")
+parser.add_argument("--release", help="a checkout of another release, to time beside this one")
 parser.add_argument("--chart", help="where to draw accuracy against throughput")
 options = parser.parse_args()
 

@@ -17,7 +17,7 @@ def reference() -> str:
     names = sorted(dir(interview_qa), key=str.casefold)
     lines = [
         "# API reference",
-        "Everything is imported from `interview_qa`. `make reference` writes this page from the docstrings.",
+        "Import these from `interview_qa`. `make reference` writes this page from the docstrings.",
         ", ".join(f"[`{name}`](#{name.lower()})" for name in names),
     ]
     for name in names:
