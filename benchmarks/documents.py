@@ -1,39 +1,39 @@
 """How well and how fast questions are found in documents and in talk.
 
-python -m benchmarks.documents [--documents FOLDER] [--transcripts FOLDER] [--pdf FILE] [--hours N]
+`python -m benchmarks.documents FOLDER` shows the misses on a folder of either kind.
 """
 
-import argparse
 import re
 import resource
+import sys
+import textwrap
 import time
+from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.measuring import cpu_seconds
 from corpora.formats.documents.talk import clock
 from corpora.options import ReadOptions
 from interview_qa.interviews.reading import find_questions, found_in, parse_tables
+from tests.corpora.documents.making import pdf
 
 TRANSCRIPTS = Path(__file__).parent / "data" / "transcripts"
 _WORDS_AN_HOUR = 9000
 
 
-def run(arguments: argparse.Namespace) -> None:
-    """Print each figure that the arguments give the files for."""
-    if arguments.documents:
-        score_documents(arguments.documents, arguments.misses)
-    for folder in arguments.transcripts:
-        score_transcripts(folder, arguments.misses)
-    if arguments.pdf:
-        time_pdf(arguments.pdf)
-    if arguments.hours:
-        time_transcripts(arguments.hours)
+def run(options: Namespace, folder: Path) -> None:
+    if options.data:
+        score_documents(options.data / "documents")
+    score_transcripts(TRANSCRIPTS / "held_out")
+    time_pdf(_long_pdf(options.questions, folder / "bank.pdf"))
+    time_transcripts(1000)
 
 
-def score_documents(folder: Path, show_misses: bool) -> None:
+def score_documents(folder: Path, *, show_misses: bool = False) -> None:
     """Each NAME.EXT is scored against the lines of NAME.questions.txt."""
     scores = []
     for listing in sorted(folder.glob("*.questions.txt")):
@@ -58,7 +58,7 @@ def unmatched(found: Sequence[str], wanted: Sequence[str]) -> tuple[list[str], l
     return [found[i] for i in left], [wanted[j] for j in right]
 
 
-def score_transcripts(folder: Path, show_misses: bool) -> None:
+def score_transcripts(folder: Path, *, show_misses: bool = False) -> None:
     """A marked question is found if the rows from its turn hold 60% of its words."""
     counts: Counter[str] = Counter()
     for path in sorted(folder.glob("*.txt")):
@@ -93,21 +93,43 @@ def time_pdf(path: Path) -> None:
     def extract() -> list[str]:
         return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
 
-    pairs = [(_seconds(extract), _seconds(lambda: find_questions(path))) for _ in range(9)]
+    pairs = [(cpu_seconds(extract), cpu_seconds(find_questions, path)) for _ in range(9)]
     library, ours = map(min, zip(*pairs, strict=True))
     print(f"{len(extract())} pages: {ours:.3f} s, PDFium {library:.3f} s, {ours / library:.2f}x")
 
 
+def _long_pdf(questions: Sequence[str], path: Path) -> Path:
+    """100 full pages of bold questions, each with a paragraph beneath."""
+    asked = (re.sub(r"[^A-Za-z0-9 ?,]", "", question) for question in cycle(questions))
+    told = cycle(turn.partition(": ")[2] for turn in _turns() if "{" not in turn and ". " in turn)
+    pages = []
+    for _ in range(100):
+        lines, height = [], 730
+        while height > 140:
+            answer = re.sub(r"[^\w .,']", "", " ".join(islice(told, 2)), flags=re.ASCII)
+            for text, font in ((next(asked), "Bold"), (answer, "Plain")):
+                for line in textwrap.wrap(text, 88)[:5]:
+                    lines.append((72, height := height - 14, line, 11, font))
+                height -= 8
+        pages.append(lines)
+    path.write_bytes(pdf(*pages))
+    return path
+
+
 def time_transcripts(count: int) -> None:
     """Time and peak memory after a tenth of the one-hour transcripts, and after all."""
-    files = sorted((TRANSCRIPTS / "development").glob("*.txt"))
-    turns = cycle(turn for path in files for turn in path.read_text("utf-8").splitlines()[1:])
+    turns = cycle(_turns())
     start = time.process_time()
     for number in range(1, count + 1):
         list(parse_tables("".join(_an_hour(turns)).encode(), "call.vtt", ReadOptions()))
         if number in (count // 10, count):
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             print(f"{number} hours of talk: {time.process_time() - start:.1f} s, {peak:.0f} MB")
+
+
+def _turns() -> list[str]:
+    files = sorted((TRANSCRIPTS / "development").glob("*.txt"))
+    return [turn for path in files for turn in path.read_text("utf-8").splitlines()[1:]]
 
 
 def _an_hour(turns: Iterator[str]) -> Iterator[str]:
@@ -127,17 +149,7 @@ def _share(counts: Counter[str], part: str, whole: str) -> str:
     return f"{counts[part]} of {counts[whole]} ({counts[part] / max(counts[whole], 1):.1%})"
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=Path, help="documents, with their lists of questions")
-    parser.add_argument("--transcripts", type=Path, action="append", default=[])
-    parser.add_argument("--pdf", type=Path, help="a long PDF to time")
-    parser.add_argument("--hours", type=int, help="how many one-hour transcripts to time")
-    parser.add_argument("--misses", action="store_true", help="show what was missed or is extra")
-    run(parser.parse_args())
+    chosen = Path(sys.argv[1])
+    score = score_documents if any(chosen.glob("*.questions.txt")) else score_transcripts
+    score(chosen, show_misses=True)
