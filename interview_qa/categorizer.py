@@ -1,6 +1,5 @@
 """Train, load, save and ask a question classifier."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -116,7 +115,7 @@ class Categorizer:
         """
         from interview_qa.training.distilling import distil
 
-        return Categorizer(distil(self._model, unlabelled, os.cpu_count() or 1, progress))
+        return Categorizer(distil(self._model, unlabelled, progress))
 
     @classmethod
     def load(

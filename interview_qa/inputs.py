@@ -1,5 +1,6 @@
-"""Whatever callers pass as questions or categories, as a list of strings."""
+"""Whatever callers pass, in the one form that the rest of the code takes."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -61,3 +62,8 @@ def one_for_each(values: object, n_questions: int, argument: str) -> list[Any]:
 def as_names(values: Iterable[object]) -> list[str]:
     """From one name, or several."""
     return as_texts([values] if isinstance(values, str) else as_list(values))
+
+
+def all_cores() -> int:
+    """The number of threads to use where the caller names none."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

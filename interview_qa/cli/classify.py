@@ -8,7 +8,6 @@ from typer import Option
 from corpora.options import ReadOptions
 from interview_qa.cli import options as o
 from interview_qa.cli.reading import (
-    all_cores,
     check_standard_output,
     place,
     questions_or_files,
@@ -24,6 +23,7 @@ from interview_qa.cli.terminal import (
     tell,
 )
 from interview_qa.errors import InputError
+from interview_qa.inputs import all_cores
 
 if TYPE_CHECKING:
     from corpora.table import Table

@@ -48,11 +48,6 @@ def check_standard_output(sources: list[str]) -> None:
         check_output(Path(f"/dev/fd/{sys.stdout.fileno()}"), *sources)
 
 
-def all_cores() -> int:
-    """As many as this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def accounted(tables: Iterable["Table"], show_passed_over: bool = False) -> Iterator["Table"]:
     """The tables, with a line for each guess, and after the last, `tell_account`."""
     from interview_qa.files.account import Account

@@ -14,7 +14,6 @@ from corpora.options import ReadOptions
 from interview_qa.cli import options as o
 from interview_qa.cli.outcome import CHECK_FAILED
 from interview_qa.cli.reading import (
-    all_cores,
     check_standard_output,
     place,
     questions_or_files,
@@ -22,6 +21,7 @@ from interview_qa.cli.reading import (
 )
 from interview_qa.cli.terminal import on_terminal, print_json, print_rows, printable, say, tell
 from interview_qa.errors import InputError
+from interview_qa.inputs import all_cores
 
 if TYPE_CHECKING:
     from interview_qa.prediction import Prediction

@@ -12,6 +12,7 @@ from interview_qa.categorizer import Categorizer
 from interview_qa.errors import MissingExtraError
 from interview_qa.evaluation.protocol import LearningAlgo, Task, context_of, labels_of, names_of
 from interview_qa.evaluation.verdicts import chosen_in, listed
+from interview_qa.inputs import all_cores
 from interview_qa.perceptron.learning import Settings, train_weights
 
 _FOR_VECTORS = Settings(iterations=50, margin=10, average=True, shuffle=True)
@@ -52,7 +53,7 @@ class PerceptronAlgo(_VectorAlgo):
 
     def predict_question_classification(self, model: Categorizer, task: Task) -> Any:
         """A category that the task lacks is -1, or in a multi-label task has no column."""
-        guesses = model.classify_many(task.questions, **context_of(task))
+        guesses = model.classify_many(task.questions, threads=all_cores(), **context_of(task))
         spelt = list(map(model.find_category, task.categories))
         if np.ndim(task.y) == 2:
             chosen = (set(listed(names)) for names in chosen_in(guesses))

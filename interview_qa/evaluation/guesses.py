@@ -7,6 +7,7 @@ import pandas as pd
 
 from interview_qa.evaluation.protocol import Result, context_of, names_of
 from interview_qa.evaluation.verdicts import listed
+from interview_qa.inputs import all_cores
 
 
 def predictions_of(results: Sequence[Result], threshold: float | None = None) -> pd.DataFrame:
@@ -16,7 +17,8 @@ def predictions_of(results: Sequence[Result], threshold: float | None = None) ->
         task = result.task
         model = result.model if threshold is None else result.model.with_threshold(threshold)
         asked = {"question": pd.Series(task.questions, dtype=object), "category": names_of(task)}
-        table = pd.DataFrame(asked).join(model.classify_many(task.questions, **context_of(task)))
+        guesses = model.classify_many(task.questions, threads=all_cores(), **context_of(task))
+        table = pd.DataFrame(asked).join(guesses)
         tables.append(table.set_axis(pd.Index(getattr(task, "rows", table.index), name="row")))
     return pd.concat(tables)
 

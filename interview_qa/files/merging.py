@@ -104,7 +104,7 @@ def _overlaid(merged: Merged, sources: Any) -> Merged:
         row for row in np.flatnonzero(replaced) if labels[row] not in (None, labels[winners[row]])
     ]
     if changed:
-        named = first_few(merged.questions.index[changed].tolist(), "row")
+        named = first_few(merged.questions.index[np.array(changed)].tolist(), "row")
         message = f"A later corpus gives another label to {named}, and wins."
         warnings.warn(message, DataWarning, stacklevel=3)
     return merged.take(~replaced)

@@ -1,6 +1,5 @@
 """Which encoder to compare questions with, and what it says that they are about."""
 
-import os
 import warnings
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ from featurizers.engine.kernels import Floats
 from featurizers.errors import FeaturizerError
 from featurizers.text import MAX_QUESTION_LENGTH
 from interview_qa.errors import DataWarning
+from interview_qa.inputs import all_cores
 from interview_qa.labelling.wording import SMALL_WORDS
 from interview_qa.storage.container import Location
 
@@ -41,7 +41,7 @@ def find_encoder(choice: EncoderChoice, questions: Sequence[str], language: str)
 
 def embeddings(questions: Sequence[str], encoder: Encoder) -> Floats:
     """(questions, the encoder's width), on every core if they are many."""
-    threads = (os.cpu_count() or 1) if len(questions) >= _ENOUGH_FOR_THREADS else 1
+    threads = all_cores() if len(questions) >= _ENOUGH_FOR_THREADS else 1
     return encoder.embed([text[:MAX_QUESTION_LENGTH] for text in questions], threads=threads)
 
 

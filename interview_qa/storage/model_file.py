@@ -101,7 +101,7 @@ def from_bytes(
         header.features,
         index,
         _custom_block(header, featurizers),
-        header.encoder and _open_encoder(header.encoder, encoder, weights),
+        _open_encoder(header.encoder, encoder, weights) if header.encoder else None,
     )
     stages = [
         Stage(vectorizer, own, stage.calibration)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from corpora.labels import first_few
 from interview_qa.errors import DataWarning, InputError
+from interview_qa.inputs import all_cores
 from interview_qa.model.batches import in_blocks
 from interview_qa.model.model import Model
 from interview_qa.model.verdicts import Verdicts
@@ -18,9 +19,11 @@ _TOO_FEW = 5  # rows of a category
 
 
 def distil(
-    teacher: Model, unlabelled: Iterable[object], threads: int, progress: Callable[[float], object]
+    teacher: Model, unlabelled: Iterable[object], progress: Callable[[float], object]
 ) -> Model:
-    blocks = in_blocks(teacher, further_texts(unlabelled), Verdicts.predictions, threads=threads)
+    blocks = in_blocks(
+        teacher, further_texts(unlabelled), Verdicts.predictions, threads=all_cores()
+    )
     predictions = [prediction for block in blocks for prediction in block]
     several = teacher.decision == "several"
     taught = [

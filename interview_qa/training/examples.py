@@ -1,6 +1,5 @@
 """A corpus's features, made once for all the fits."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +13,7 @@ from featurizers.engine.kernels import Ints
 from featurizers.templates import FeatureSpec
 from featurizers.tokenizer import Tokenizer
 from featurizers.vectorizer import CUSTOM, EMBEDDING, count, tokenizer_for
+from interview_qa.inputs import all_cores
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +47,7 @@ class Examples:
             custom = CustomBlock(featurizers, sorted({name for own in dicts for name in own}))
             blocks[CUSTOM] = matrix_of(dicts, custom.columns).astype(np.float32)
         if encoder:
-            threads = os.cpu_count() or 1
-            blocks[EMBEDDING] = encoder.embed(questions, threads=threads, advance=advance)
+            blocks[EMBEDDING] = encoder.embed(questions, threads=all_cores(), advance=advance)
         counts = count(questions, tokenizer, spec)
         return cls(questions, tokenizer, spec, counts, custom, encoder, blocks, scarce)
 

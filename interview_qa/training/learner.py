@@ -106,16 +106,14 @@ def _alarming_clauses(
     The sentence check shows a model clauses, so it must learn which of them are harmless.
     """
     columns = categories.columns(categories.overriding)
-    harmless = ~flags_of(labelled.y, len(categories))[:, columns].any(axis=1) if columns else []
-    if not any(harmless):
+    harmless = np.flatnonzero(members_of(labelled.y, len(categories))[:, columns].sum(axis=1) == 0)
+    if not (columns and len(harmless)):
         return [], np.empty(0, np.int64)
     plain = replace(recipe, preset="fast", encoder=None, overriding=(), off_topic=(), unlabelled=())
     (stage,) = Learner(labelled, plain, 1, lambda share: None).fit()
     language = stage.vectorizer.tokenizer.language.code
     owners = {
-        clause: row
-        for row in np.flatnonzero(harmless)
-        for clause in parts_of(labelled.questions[row], language)
+        clause: row for row in harmless for clause in parts_of(labelled.questions[row], language)
     }
     clauses = further_texts(list(owners), labelled.questions)
     scores = stage.score(clauses).scores

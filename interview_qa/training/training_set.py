@@ -91,7 +91,7 @@ def members_of(y: Targets, n_columns: int) -> sparse.csr_array:
 def strata_of(y: Targets) -> Ints:
     """One class for each row to split by: its rarest category, or one past them for none."""
     if y.ndim == 1:
-        return y
+        return np.asarray(y, np.int64)
     rarest = np.where(y, y.sum(axis=0), len(y) + 1).argmin(axis=1)
     return np.where(y.any(axis=1), rarest, y.shape[1])
 

@@ -71,6 +71,8 @@ def test_features_of_a_later_release_are_told_from_damage(data):
 
 def test_a_column_out_of_range_is_refused(data):
     header, arrays = container.unpack(data, "", "categorizer", dict)
-    arrays["stage0.text.columns"] = deflate(bytes(n + 1 for n in inflate(arrays, "stage0.text.columns")))
+    arrays["stage0.text.columns"] = deflate(
+        bytes(n + 1 for n in inflate(arrays, "stage0.text.columns"))
+    )
     with pytest.raises(ModelError, match="a column too many"):
         Categorizer.from_bytes(container.pack("categorizer", header, arrays))
