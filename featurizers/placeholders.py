@@ -22,7 +22,7 @@ _IBAN_START = r"[a-z]{2}\d\d [a-z]{4} "
 _NUMBER = rf"\+?(?<![A-Za-z])(?:{_IBAN_START})?{_GROUP}(?:(?:{_GAP}){_GROUP})*"
 _YEAR, _DIGIT = re.compile(r"(?:1\d|20)\d\d"), re.compile(r"\d")
 # These are far quicker to rule out than a link or a number itself.
-_INSIDE_A_LINK = re.compile(r"[.:]\S")
+_HOST_AND_QUERY = re.compile(r"\?\w")
 _DIGITS_CLOSE_TOGETHER = re.compile(
     rf"\d(?:[A-Za-z]*+(?:{_GAP}| [a-z]{{4}} )?[A-Za-z]*+\d){{{LEAST_DIGITS - 1}}}"
 )
@@ -54,7 +54,8 @@ def suspicion(chunk: str) -> int:
 
 
 def _has_link(text: str) -> bool:
-    return _INSIDE_A_LINK.search(text) is not None and re.search(_LINK_START, text) is not None
+    is_possible = "/" in text or "w." in text or "W." in text or _HOST_AND_QUERY.search(text)
+    return bool(is_possible and re.search(_LINK_START, text))
 
 
 def _number_or_placeholder(found: re.Match[str]) -> str:

@@ -53,24 +53,22 @@ def helper(function: Callable[Args, Result]) -> Callable[Args, Result]:
 
 
 def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
-    """Make a loop that Python calls, and that releases the GIL once compiled."""
-    compiled: Callable[..., Result] | None = None
+    """Make a loop that its own module calls, and that releases the GIL once compiled."""
 
     @functools.wraps(function)
-    def call(*args: Any) -> Result:
-        nonlocal compiled
-        if compiled is not None:
-            return compiled(*args)
+    def call(*args: Any) -> Any:
         if not is_compiling():
             with np.errstate(over="ignore"):  # hashes wrap around on purpose
                 return function(*args)  # type: ignore[call-arg]
+        module, name = function.__globals__, function.__name__
         with LOCK:
             from featurizers.engine.compiler import compile_helper, compile_kernel
 
             while _unregistered:
                 compile_helper(_unregistered.pop())
-            compiled = compiled or compile_kernel(function)
-        return compiled(*args)
+            if module[name] is call:  # later calls go straight to the compiled function
+                module[name] = compile_kernel(function)
+        return module[name](*args)
 
     return call  # type: ignore[return-value]
 

@@ -31,10 +31,10 @@ def hashes_of(texts: Sequence[str], *, closing: str = " ") -> Ints:
 
 def joined(texts: Sequence[str]) -> str:
     """With a NUL after each text, and none inside one."""
-    text = "\0".join([*texts, ""])
+    text = "\0".join(texts) + "\0"
     if text.count("\0") == len(texts):
         return text
-    return joined([own.replace("\0", " ") for own in texts])
+    return joined([own.replace("\0", " ") for own in texts]) if texts else ""
 
 
 @helper

@@ -23,7 +23,7 @@ class Numbering:
     """Numbers start from 1. One thread at a time may add, while any may read `table`."""
 
     def __init__(self) -> None:
-        self.salt = np.int64(secrets.randbits(63))  # so that nobody can plan a collision
+        self.salt = secrets.randbits(63)  # so that nobody can plan a collision
         self.table = np.zeros((1, 2), np.int64)
         self._text = np.zeros(0, np.uint8)
         self._used = np.zeros(2, np.int64)  # strings, and bytes of `_text`
@@ -45,14 +45,14 @@ class Numbering:
 
 
 @helper
-def scan(text: bytes, salt: np.int64, found: Ints) -> int:
+def scan(text: bytes, salt: int, found: Ints) -> int:
     """Write (key, end) for whatever comes before each space or NUL, and return the count."""
-    count, key = 0, salt
+    count, key = 0, np.int64(salt)
     for position in range(len(text)):  # no branch on the text, since none could be predicted
         string = found[np.uint64(count)]
         string[0], string[1] = key, position
         ended = int(text[position] <= SPACE)
-        key = salt if ended else mix(key, text[position])
+        key = np.int64(salt) if ended else mix(key, text[position])
         count += ended
     return count
 
@@ -69,7 +69,7 @@ def copy_string(text: bytes, start: int, stop: int, out: NDArray[np.uint8], size
 @kernel
 def _add(
     text: bytes,
-    salt: np.int64,
+    salt: int,
     table: Ints,
     kept: NDArray[np.uint8],
     used: Ints,

@@ -68,8 +68,12 @@ class Scorer:
             memory = self._memory = TokenRows(self._tokenizer, self._spec, self._features)
         numbers, bounds, longest, suspects = memory.chunks.encode(questions)
         rows, table = memory.rows(), memory.chunks.tokens.table
-        scratch = self._scratch.for_size(longest)
-        _score(numbers, bounds, rows, table, scores, familiarity, *self._model, *scratch)
+        near, lengths, features, matrix, bias = self._model
+        found, keys, chosen, sums = self._scratch.for_size(longest)
+        _score(
+            numbers, bounds, rows, table, scores, familiarity,
+            near, lengths, features, matrix, bias, found, keys, chosen, sums,
+        )  # fmt: skip
         if suspects and self._spec.placeholders and not masked:
             texts = {row: with_placeholders(questions[row]) for row in suspects}
             if changed := [row for row in suspects if texts[row] is not questions[row]]:

@@ -33,7 +33,7 @@ class Split(NamedTuple):
 class Shapes:
     """For one thread at a time."""
 
-    def __init__(self, tokenizer: Tokenizer, salt: np.int64) -> None:
+    def __init__(self, tokenizer: Tokenizer, salt: int) -> None:
         self._tokenizer, self._salt = tokenizer, salt
         # For each shape, a bit for each of its units that starts a token; then its suspicion.
         self._known = {_NO_SHAPE: _IRREGULAR}
@@ -89,14 +89,14 @@ class Shapes:
 
 
 @kernel
-def _find_shapes(text: bytes, salt: np.int64, named: Ints, keys: Ints, units: Ints) -> None:
+def _find_shapes(text: bytes, salt: int, named: Ints, keys: Ints, units: Ints) -> None:
     """Write each chunk's shape, and a bit for each of its bytes that starts a unit.
 
     A unit is a run that the shape sums up, or else one character.
     """
     start = 0
     for chunk in range(len(keys)):
-        first, key, starts, n_dots, has_digit, is_ascii = start, salt, 0, 0, False, True
+        first, key, starts, n_dots, has_digit, is_ascii = start, np.int64(salt), 0, 0, False, True
         while text[start]:
             kind, stop = _kind_of(text[start]), start + 1
             while kind != _MARK and _kind_of(text[stop]) == kind:

@@ -12,7 +12,8 @@ from interview_qa.model.verdicts import Verdicts
 
 Result = TypeVar("Result")
 
-_BLOCK, _BLOCK_IF_EMBEDDED = 2048, 64  # questions
+_LEAST_BLOCK, _MOST_BLOCK, _BLOCK_IF_EMBEDDED = 512, 8192, 64  # questions
+_BLOCK_SCORES = 1 << 18
 
 
 def in_blocks(
@@ -32,7 +33,9 @@ def in_blocks(
         verdicts = Verdicts.joined(in_blocks(model, values, lambda block: block, threads=threads))
         context.apply(model, verdicts.decisions)
         return [finish(verdicts)]
-    size = _BLOCK_IF_EMBEDDED if model.vectorizer.encoder else _BLOCK
+    share = -(-len(values) // threads)
+    size = max(_LEAST_BLOCK, min(_MOST_BLOCK, share, _BLOCK_SCORES // model.categories.n_columns))
+    size = _BLOCK_IF_EMBEDDED if model.vectorizer.encoder else size
 
     def run(start: int) -> Result:
         return finish(Verdicts.of(model, as_texts(values[start : start + size])))

@@ -56,10 +56,18 @@ def decide_into(
     kind: DecisionKind,
     calibration: Calibration,
 ) -> None:
-    levels = calibration.temperature, calibration.min_familiarity, calibration.min_confidence
     best, reasons, scores, confidences = decisions
     _decide(
-        familiarity, n_categories, kind == "several", *levels, best, reasons, scores, confidences
+        familiarity,
+        n_categories,
+        kind == "several",
+        calibration.temperature,
+        calibration.min_familiarity,
+        calibration.min_confidence,
+        best,
+        reasons,
+        scores,
+        confidences,
     )
 
 
