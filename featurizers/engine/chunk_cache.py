@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from featurizers.engine.kernels import Indices, Ints, expect_work, grown, helper, kernel, prefetch
+from featurizers.engine.kernels import Indices, Ints, expect_work, grown, kernel, prefetch
 from featurizers.engine.keys import expect_look_up, joined, look_up
 from featurizers.engine.numbering import LOOK_AHEAD, Numbering, copy_string, scan
 from featurizers.engine.shapes import Shapes
@@ -45,13 +45,17 @@ class ChunkCache:
         spaced = list(map(self._insert_spaces, questions)) if self._insert_spaces else questions
         text = joined(spaced).encode("utf-8", "ignore")
         expect_work(len(text))
-        chunks, unknown, numbers, bounds, suspects = scratch = _SCRATCH.for_size(len(text))
-        n_chunks, size, longest, n_suspects = _recall(text, 0, *self._memory, *scratch)
+        chunks, unknown, numbers, bounds, suspects = _SCRATCH.for_size(len(text))
+        salt, table, entries, pool, n_known = self._memory
+        n_chunks, size = _look_up(text, salt, table, n_known, chunks, unknown)
         if size:
             with LOCK:
                 learnt = self._learn(unknown[:size].tobytes())
+                _, _, entries, pool, _ = self._memory
             chunks[np.flatnonzero(chunks[:n_chunks, 0] == _UNKNOWN), 0] = learnt
-            _, _, longest, n_suspects = _recall(text, n_chunks, *self._memory, *scratch)
+        longest, n_suspects = _expand(
+            text, chunks, n_chunks, entries, pool, numbers, bounds, suspects
+        )
         if self._insert_spaces:  # its tokens no longer show what was an address
             return numbers, bounds, longest, range(len(questions))
         return numbers, bounds, longest, suspects[:n_suspects].tolist() if n_suspects else ()
@@ -89,30 +93,6 @@ _SCRATCH = Scratch(_arrays_for_text, most_kept=1 << 20)
 
 
 @kernel
-def _recall(
-    text: bytes,
-    n_chunks: int,
-    salt: int,
-    table: Ints,
-    entries: Indices,
-    pool: Indices,
-    n_known: int,
-    chunks: Ints,
-    unknown: NDArray[np.uint8],
-    numbers: Indices,
-    bounds: Indices,
-    suspects: Indices,
-) -> tuple[int, int, int, int]:
-    """Both steps in one call. It stops between them at new chunks, and resumes from `n_chunks`."""
-    if not n_chunks:
-        n_chunks, size = _look_up(text, salt, table, n_known, chunks, unknown)
-        if size:
-            return n_chunks, size, 0, 0
-    longest, n_suspects = _expand(text, chunks, n_chunks, entries, pool, numbers, bounds, suspects)
-    return n_chunks, 0, longest, n_suspects
-
-
-@helper
 def _look_up(
     text: bytes, salt: int, table: Ints, n_known: int, chunks: Ints, unknown: NDArray[np.uint8]
 ) -> tuple[int, int]:
@@ -129,7 +109,7 @@ def _look_up(
     return n_chunks, size
 
 
-@helper
+@kernel
 def _expand(
     text: bytes,
     chunks: Ints,
