@@ -25,8 +25,11 @@ def hashes_of(texts: Sequence[str], *, closing: str = " ") -> Ints:
     sizes = np.diff(breaks, prepend=-1)
     # Each byte is weighted by its distance from the line break, which itself counts for nothing.
     powers = np.concatenate([[0, 1], np.cumprod(np.full(sizes.max(), BASE))])
-    distances = np.repeat(breaks, sizes) - np.arange(len(data))
-    return np.add.reduceat(data * powers[distances], breaks - sizes + 1)
+    distances = np.repeat(breaks.astype(np.int32), sizes)
+    distances -= np.arange(len(data), dtype=np.int32)
+    terms = powers[distances]
+    terms *= data  # in place: a model's names are megabytes, and fresh memory is slow
+    return np.add.reduceat(terms, breaks - sizes + 1)
 
 
 def joined(texts: Sequence[str]) -> str:
@@ -62,12 +65,11 @@ def home_slot(key: np.int64, n_slots: int) -> np.int64:
 
 
 @helper
-def find_slot(table: Ints, key: np.int64) -> np.uint64:
+def find_slot(table: Ints, key: np.int64) -> np.int64:
     """The slot that holds the key, or else the free slot where it belongs."""
-    slot = np.uint64(home_slot(key, len(table)))
-    # One test for "neither this key nor free": apart, neither could be predicted.
-    while min(np.uint64(table[slot, KEY] ^ key), np.uint64(table[slot, VALUE])):
-        slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
+    slot = home_slot(key, len(table))
+    while (table[slot, KEY] != key) & (table[slot, VALUE] != 0):
+        slot = (slot + 1) & (len(table) - 1)
     return slot
 
 

@@ -31,6 +31,7 @@ _MARKS = {
     _PAUSE: ",;:\u2013\u2014",
     _LINE: "\n",
 }
+_LAST_CHARACTER = np.uint32(0xFFFF)  # in the table of kinds; it stands for all past it
 _OPENING_WORDS = 3
 _FIRST_UNSPACED = 0xE00  # Thai; from here on, a clause may be written without spaces
 Kinds = NDArray[np.uint8]
@@ -63,7 +64,7 @@ def find_parts(questions: Sequence[str], language: str) -> Parts | None:
 @cache
 def _tables(language: str) -> tuple[Kinds, Ints]:
     """Each character's kinds, and each joining word's letters as one number."""
-    characters = np.arange(0x10000, dtype=np.uint32).view("U1")
+    characters = np.arange(_LAST_CHARACTER + 1, dtype=np.uint32).view("U1")
     kinds = np.strings.isspace(characters) * _SPACE + np.strings.isalnum(characters) * _LETTER
     for kind, marks in _MARKS.items():
         kinds[list(map(ord, marks))] |= kind
@@ -210,7 +211,7 @@ def _count_words(text: Indices, kinds: Kinds, span: tuple[int, int]) -> int:
 
 @helper
 def _kind(text: Indices, kinds: Kinds, at: int) -> int:
-    return int(kinds[min(text[np.uint64(at)], np.uint32(0xFFFF))])
+    return int(kinds[min(text[at], _LAST_CHARACTER)])
 
 
 @helper
