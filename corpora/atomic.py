@@ -52,7 +52,10 @@ def write_new(data: bytes, paths: Iterable[Path]) -> Path:
 
 @contextmanager
 def replacing_together(folder: Path, names: Sequence[Path]) -> Iterator[Path]:
-    """A hidden folder to write these files in. All then take their places in `folder`, or none."""
+    """A hidden folder to write these files in. All then take their places in `folder`, or none.
+
+    If one is not written, the old file of its name goes all the same.
+    """
     for name in names:
         check_writable(folder / name)
     with _naming(folder):
@@ -60,11 +63,12 @@ def replacing_together(folder: Path, names: Sequence[Path]) -> Iterator[Path]:
         try:
             yield stage / "new"
             old = [name for name in names if (folder / name).exists()]
-            for name in old:
+            new = [name for name in names if (stage / "new" / name).exists()]
+            for name in {*old} & {*new}:
                 _inherit(folder / name, stage / "new" / name)
             # The old all leave before the new come, so that not even a kill can mix them.
             moves = [(folder / name, stage / "old" / name) for name in old]
-            moves += [(stage / "new" / name, folder / name) for name in names]
+            moves += [(stage / "new" / name, folder / name) for name in new]
             with ExitStack() as undo:
                 for source, target in moves:
                     target.parent.mkdir(parents=True, exist_ok=True)

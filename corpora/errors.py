@@ -12,6 +12,10 @@ class TooManyRowsError(CorpusError):
     """A file has more rows than `max_rows` allows."""
 
 
+class NoQuestionsError(CorpusError):
+    """A file that was read, and is empty of questions. In a folder, it is passed over."""
+
+
 class CorpusWarning(UserWarning):
     """Rows were left out or tidied."""
 

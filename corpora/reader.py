@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from corpora.blocks import Document
 from corpora.datasets import named
-from corpora.errors import CorpusError, CorpusWarning, naming
+from corpora.errors import CorpusError, CorpusWarning, NoQuestionsError, naming
 from corpora.formats import format_of, is_known
 from corpora.joining import join
 from corpora.labels import first_few
@@ -40,9 +40,14 @@ def read_parts(source: str | os.PathLike[str], options: ReadOptions) -> Iterator
     elif name == STANDARD_INPUT:
         yield from _parts_of(sys.stdin.buffer, "standard input", options)
     elif name and Path(name).is_dir():
-        for path in files_in(Path(name)):
-            for part in read_parts(path, options):
-                yield _with_partitions(part, path.relative_to(name))
+        paths, empty = files_in(Path(name)), []
+        for path in paths:
+            try:
+                for part in read_parts(path, options):
+                    yield _with_partitions(part, path.relative_to(name))
+            except NoQuestionsError:
+                empty.append(path)
+        pass_over(Path(name), empty, len(paths))
     else:
         with _opened(name) as file:
             yield from _parts_of(file, name, options)
@@ -71,6 +76,14 @@ def files_in(folder: Path) -> list[Path]:
     return known
 
 
+def pass_over(folder: Path, empty: list[Path], n_files: int) -> None:
+    """Name those of a folder's files that had no questions. If none had any, it is an error."""
+    if len(empty) == n_files:
+        raise NoQuestionsError(f"{folder}: its files are empty of questions.")
+    if empty:
+        warnings.warn(f"Found no questions in {first_few(empty)}.", CorpusWarning, stacklevel=2)
+
+
 def read_table(source: str | os.PathLike[str], options: ReadOptions) -> Table:
     """All of a source's rows as one table. A document is refused."""
     return join(_only_tables(read_parts(source, options)))
@@ -97,7 +110,7 @@ def _parts_of(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Part
                 continue
             is_empty = False
         if is_empty:
-            raise CorpusError("it is empty of questions.")
+            raise NoQuestionsError("it is empty of questions.")
 
 
 def _opened(name: str) -> IO[bytes]:

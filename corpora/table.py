@@ -37,6 +37,7 @@ class Layout:
     sheets: Sequence[str] = ()  # all that the `sheet` option could name
     header_row: int | None = None  # from 1; None if the columns' names are ours
     positions: Sequence[int] = ()  # of the columns in the sheet, from 1
+    may_widen: bool = False  # an unnamed column is empty so far, and left out until it is not
     metadata: Mapping[bytes, bytes] = field(default_factory=dict)  # Parquet's, with pandas' index
     label_names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by column of numbers
 

@@ -69,7 +69,12 @@ def read_delimited(texts: Iterable[str], delimiter: str, options: ReadOptions) -
             header=[header[i] for i in kept],
             columns=[unguard(columns[i]) for i in kept],
             rows=lines,
-            layout=replace(table.layout, separator=separator, positions=[i + 1 for i in kept]),
+            layout=replace(
+                table.layout,
+                separator=separator,
+                positions=[i + 1 for i in kept],
+                may_widen=len(kept) < len(header),
+            ),
             continues=number > 0,
             passed_over=() if number else table.passed_over,
         )

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, groupby
@@ -12,12 +13,13 @@ import pyarrow as pa
 
 from corpora.atomic import replacing
 from corpora.columns import distinct_names
+from corpora.errors import NoQuestionsError
 from corpora.options import NO_COLUMN, ReadOptions
 from corpora.table import Table
 from corpora.writer import suffix_of, write_batches
 from corpora.writer.lining_up import lined_up
 from interview_qa.categorizer import Categorizer
-from interview_qa.errors import CorpusError, DataWarning
+from interview_qa.errors import DataWarning
 from interview_qa.files.account import Account
 from interview_qa.files.batches import Asking, Batches, Sources, listed, read_batches
 from interview_qa.files.folders import is_folder_job, staged_jobs
@@ -73,11 +75,15 @@ class Classifying:
             return
         with staged_jobs(Path(sources[0]), target) as drafts:
             tables = chain.from_iterable(  # in one stream, since a group may span files
-                _arranged(read_batches(source, options, self.account), suffix_of(draft.name))
-                for source, draft in drafts.items()
+                self._in_folder(source, options, draft) for source, draft in drafts.items()
             )
             for source, results in groupby(self._classified(tables), lambda table: table.source):
                 _write(results, drafts[Path(source)])
+
+    def _in_folder(self, source: Path, options: ReadOptions, draft: Path) -> Iterator[Table]:
+        """The tables of one of a folder's files, which need not have any."""
+        with suppress(NoQuestionsError):
+            yield from _arranged(read_batches(source, options, self.account), suffix_of(draft.name))
 
     def write(self, batches: Batches, target: Path) -> None:
         """Classify into one file."""
@@ -120,13 +126,9 @@ def _arranged(batches: Batches, suffix: str) -> Iterator[Table]:
         return
     tables = chain(iter([first]), batches.tables)
     if batches.of_one_table:
-        # The batches of JSON Lines hold cells of their own types, and a late one may add a field.
-        if suffix in (".json", ".jsonl"):
-            yield from tables
-        elif any(isinstance(column, list) for column in first.columns):
-            yield from lined_up(tables)
-        else:
-            yield from map(partial(_as_wide, first.header), tables)
+        # A late batch may add a column, as may any whose cells have their own types (JSON Lines).
+        may_widen = first.layout.may_widen or any(isinstance(c, list) for c in first.columns)
+        yield from lined_up(tables) if may_widen and suffix not in (".json", ".jsonl") else tables
     elif suffix == ".xlsx" and first.layout.workbook:
         held = list(tables)
         yield from held if all(t.source == first.source for t in held) else _by_name(held)
@@ -140,15 +142,6 @@ def _by_name(tables: Iterable[Table]) -> Iterator[Table]:
         replace(table, options=replace(table.options, category_column=NO_COLUMN))
         for table in tables
     )
-
-
-def _as_wide(header: list[str], table: Table) -> Table:
-    if table.header != header:
-        raise CorpusError(
-            f"{table.source}: a column without a name is empty up to row {table.rows[0]:,}, and "
-            "filled further down. Give it a name in the header."
-        )
-    return table
 
 
 def _write(results: Iterable[Table], target: Path) -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from corpora.atomic import is_stream, replacing_together
-from corpora.reader import files_in
+from corpora.reader import files_in, pass_over
 from corpora.writer import can_write
 from interview_qa.errors import InputError
 from interview_qa.files.targets import check_output
@@ -41,7 +41,8 @@ def staged_jobs(source: Path, target: Path) -> Iterator[dict[Path, Path]]:
         elif old.suffix.lower() in kinds and old.is_file() and not is_hidden:
             raise InputError(f"{target} holds other results, such as {name}. Choose a new folder.")
     with replacing_together(target, list(names.values())) as stage:
-        yield {path: stage / name for path, name in names.items()}
+        yield (drafts := {path: stage / name for path, name in names.items()})
+        pass_over(source, [path for path in drafts if not drafts[path].exists()], len(drafts))
 
 
 def _result_name(name: Path) -> Path:

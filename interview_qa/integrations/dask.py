@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from corpora.errors import NoQuestionsError
 from corpora.options import ReadOptions
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import InputError, MissingExtraError
@@ -122,7 +124,8 @@ def _classify_file(
     asking: Asking, top: int, options: ReadOptions, parcel: _Parcel, source: Path, target: Path
 ) -> Account:
     job = Classifying(parcel.open(), asking, top)
-    job.write(read_batches(source, options, job.account), target)
+    with suppress(NoQuestionsError):
+        job.write(read_batches(source, options, job.account), target)
     return job.account
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpora.blocks import Document
 from corpora.columns import ANSWER
-from corpora.errors import CorpusError, CorpusWarning
+from corpora.errors import CorpusWarning, NoQuestionsError
 from corpora.joining import join
 from corpora.labels import first_few
 from corpora.options import ReadOptions
@@ -114,7 +114,7 @@ def _as_tables(parts: Iterable[Part]) -> Iterator[Table]:
         is_empty = False
         yield part
     if is_empty and barren:
-        raise CorpusError(f"{barren[0].source}: it is empty of questions ({barren[0].guess}).")
+        raise NoQuestionsError(f"{barren[0].source}: it is empty of questions ({barren[0].guess}).")
     if barren:
         names = first_few([table.source for table in barren])
         warnings.warn(f"Found no questions in {names}.", CorpusWarning, stacklevel=2)

@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from corpora.table import Table
 from interview_qa import CorpusError, CorpusWarning, DataWarning, InputError, classify_file
 from interview_qa.files import batches
 from tests.conftest import ROOT
@@ -198,13 +197,14 @@ def test_a_batch_is_written_before_the_last_is_read(built_in, monkeypatch):
     assert (seen, len(pd.read_parquet("out.parquet"))) == ([0, 0, 2, 3, 4], 5)
 
 
-def test_a_late_unnamed_column_never_shifts_the_results(built_in, monkeypatch):
-    first = Table(["question"], [pa.array([AGE])], [2])
-    late = Table(["question", ""], [pa.array([AGE]), pa.array(["x"])], [3], continues=True)
-    monkeypatch.setattr(batches, "read_tables", lambda *_: iter([first, late]))
-    with pytest.raises(CorpusError, match="Give it a name"):
-        classify_file(built_in, "in.csv", "out.csv")
-    assert not Path("out.csv").exists()
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_an_unnamed_column_that_fills_late_is_kept(small, suffix):
+    row = f"Where is my parcel?,{'x' * 5000},"
+    Path("in.csv").write_text("question,note,\n" + f"{row}\n" * 1000 + f"{row}late\n")
+    classify_file(small, "in.csv", f"out.{suffix}")
+    found = getattr(pd, f"read_{suffix}")(f"out.{suffix}")
+    assert found.iloc[:, 2].fillna("").tolist() == [""] * 1000 + ["late"]
+    assert found["predicted_category"].tolist() == ["delivery"] * 1001
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet"])

@@ -3,6 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from corpora.errors import CorpusWarning
 from interview_qa import CorpusError, InputError, classify_file
 
 
@@ -53,3 +54,21 @@ def test_a_file_that_cannot_be_written_back_gets_a_csv(small):
     Path("mixed/b.jsonl").write_text('{"question": "Why?"}\n')
     classify_file(small, "mixed", "out")
     assert sorted(files("out")) == ["a.txt.csv", "b.jsonl"]
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.md", "It was a long day."), ("a.csv", "question")])
+def test_a_file_without_questions_is_named_and_its_older_results_go(small, name, text):
+    Path("in", name).write_text("Where is my parcel?\n")
+    classify_file(small, "in", "out")
+    Path("in", name).write_text(f"# Notes\n\n{text}\n" if name == "a.md" else text)
+    for target in ["out", "all.csv"]:
+        with pytest.warns(CorpusWarning, match=f"no questions in in.{name}"):
+            classify_file(small, "in", target)
+    assert sorted(files("out")) == ["a.parquet", "year=2024/b.PARQUET"]
+
+
+def test_a_folder_without_any_questions_is_an_error(small):
+    Path("empty").mkdir()
+    Path("empty/a.csv").write_text("question\n")
+    with pytest.raises(CorpusError, match="empty of questions"):
+        classify_file(small, "empty", "out")
