@@ -70,6 +70,7 @@ QUESTION = Role(
     (
         *("prompt", "query", "queries", "utterance", "sentence", "message", "example", "pattern"),
         *("sample", "training phrase", "question asked", "front", "fragen", "texte", "texto", "q"),
+        "user says",
     ),
 )
 CATEGORY = Role(

@@ -121,7 +121,11 @@ class Table:
         return pd.DataFrame(corpus | dict(zip(names, map(self._texts, others), strict=True)))
 
     def _labels(self) -> list[Labels]:
-        cells = self.named_cells(self._require(CATEGORY, self.options.category_column))
+        category = self._require(CATEGORY, self.options.category_column)
+        cells = self.named_cells(category)
+        if (title := self.header[category]) in cells:  # stacked tables repeat their header
+            is_header = self.questions() == self.header[self.question_position()]
+            cells = [None if h and c == title else c for h, c in zip(is_header, cells, strict=True)]
         for position, name in enumerate(self.header):
             if verdicts := verdicts_in(name):
                 reasons = [verdicts.get(cell) for cell in self._texts(position).tolist()]

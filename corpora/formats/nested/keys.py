@@ -14,14 +14,14 @@ from corpora.meaning.kinds import asks, has_question_mark, is_code, is_phrase, i
 _ASIDES = name_keys(
     *("options", "choices", "tokens", "spans", "entities", "annotations", "predictions", "drafts"),
     *("completions", "output", "suggestions", "quick replies", "meta", "metadata", "schema"),
-    *("entity synonyms", "regex features", "lookup tables"),
+    *("entity synonyms", "regex features", "lookup tables", "parameters", "slots"),
 )
 # These hold a file together, and name no category.
 _STRUCTURE = name_keys(
     *("data", "items", "rows", "records", "results", "entries", "list", "children", "values"),
     *("subcategories", "subtopics", "content", "phrases", "follow ups", "follow up questions"),
 )
-_TITLES = name_keys("name", "title", "display name", "heading", "subcategory", "subtopic")
+_TITLES = name_keys("name", "title", "heading", "subcategory", "subtopic")
 _SURE_CATEGORIES = name_keys(*CATEGORY.names) - {"type"}
 _LESSER_CATEGORIES = name_keys(*CATEGORY.lesser_names)
 _SERIAL = re.compile(r"(q|question)?[\W_]*\d+|[\da-f-]{16,}", re.IGNORECASE)
@@ -123,7 +123,7 @@ def leading_keys(
                 return has_question_mark(value)
             return sign is Sign.ASKS or (sign is Sign.PHRASE and are_questions)
         if named:
-            return sign >= Sign.ASKS
+            return sign >= Sign.ASKS and not (is_record and is_remark_name(key))
         if is_texts(value) and _is_about(key):
             return sign >= (Sign.ASKS if is_group else Sign.PHRASE)
         return sign > Sign.WORD or best < Sign.KEY
@@ -133,7 +133,8 @@ def leading_keys(
 
 def naming_key(node: Object, *, any_title: bool) -> str | None:
     """The field that names the category of what is beside it. A list may go by any title."""
-    kinds = [_SURE_CATEGORIES, *[_LESSER_CATEGORIES, _TITLES, {"type"}] * any_title]
+    lesser = [_LESSER_CATEGORIES, {"displayname"}, _TITLES, {"type"}]
+    kinds = [_SURE_CATEGORIES, *lesser * any_title]
     fitting = (key for names in kinds for key in node if name_key(key) in names)
     return next((key for key in fitting if _is_label(node[key])), None)
 
@@ -149,6 +150,8 @@ def is_structure(key: str, value: Any, is_alone: bool) -> bool:
 
 def is_spoken(node: Object) -> bool:
     """A chat's replies are not, though they may well ask something."""
+    if isinstance(said := node.get("text"), dict):  # Dialogflow's are {"text": {"text": [...]}}
+        return not is_texts(said.get("text"))
     return not ("content" in node and node.get("role") in ("assistant", "system"))
 
 

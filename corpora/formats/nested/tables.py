@@ -87,7 +87,9 @@ def _flat_table(
         return Table(["question"], [items], numbers) if is_flat(items) else None
     shapes = set(map(tuple, items))
     chosen = options.question_column
-    if chosen is not None:
+    if chosen is None and all(map(_is_task, items)):
+        items, is_rows = [task | task["data"] | task for task in items], True
+    elif chosen is not None:
         is_rows = is_position(chosen) or not is_nested(nested_field(items[0], chosen) or [])
     else:
         is_named = any(map(QUESTION.is_name, set.intersection(*map(set, shapes))))
@@ -98,6 +100,12 @@ def _flat_table(
     header = fields_of(items)
     options.check_cells(len(header) * len(items))
     return Table(header, [[item.get(name) for item in items] for name in header], numbers)
+
+
+def _is_task(item: dict[str, Any]) -> bool:
+    """Label Studio's task is one row, whatever the fields of its data are called."""
+    data = item.get("data")
+    return "annotations" in item and isinstance(data, dict) and is_flat(data.values())
 
 
 def _holds_no_more(items: list[dict[str, Any]]) -> bool:

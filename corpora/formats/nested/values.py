@@ -14,6 +14,7 @@ MAX_DEPTH = 32
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep, which questions are not."
 MAX_FIELDS = 1000
 MAX_VALUES_A_ROW = 20  # for judging by a count of values that a file has too many rows
+_MARKS = frozenset(["userDefined", "entityType", "parameterId", "slot_name"])  # of a text's parts
 
 Object = dict[str, Any]
 
@@ -63,11 +64,11 @@ def first_texts(values: Sequence[Any]) -> list[str]:
     return ["" if is_nested(value) else cell_text(value) for value in values[:SAMPLE_ROWS]]
 
 
-def joined_parts(value: Any) -> str | None:
+def joined_parts(value: Any, key: str) -> str | None:
     """Dialogflow and Snips cut a question into parts, around the entities in it."""
     if not (isinstance(value, list) and value and all(isinstance(part, dict) for part in value)):
         return None
-    is_cut = any("userDefined" in part or "slot_name" in part for part in value)
+    is_cut = (key == "parts" and len(value) == 1) or not all(map(_MARKS.isdisjoint, value))
     if is_cut and all(isinstance(part.get("text"), str) for part in value):
         return "".join(part["text"] for part in value)
     return None

@@ -46,7 +46,7 @@ class Walk:
             is_wanted = isinstance(value, str) and (not self._chosen or self._is_chosen(path))
             sign = keys.sign_of(value) if is_wanted else None
             return [] if sign is None else [Found(value, sign)]
-        if (text := joined_parts(value)) is not None:
+        if (text := joined_parts(value, path[-1] if path else "")) is not None:
             return [Found(text, Sign.KEY)]
         value = records_of(value, self._options) or value
         if isinstance(value, list):
@@ -91,7 +91,8 @@ class Walk:
         if not (path or is_record):
             fields = self._without_wrapping(fields, len(leading) == 1)
         title = keys.naming_key(fields, any_title=not is_record)
-        keys_name = not (is_record or (title and len(leading) == 1))
+        is_cut = any(joined_parts(node[key], key) for key in leading)
+        keys_name = not (is_record or is_cut or (title and len(leading) == 1))
         is_alone = len(leading) == 1 or bool(title or named)
 
         rows: list[Found] = []
@@ -104,7 +105,8 @@ class Walk:
                 is_category = keys_name and not is_plain
                 note_key(below[key], key, value, is_named=key in named, is_category=is_category)
             # A name is a category only of a list, not of one question that a person asked.
-            has_title = title and (isinstance(value, list) or CATEGORY.is_name(title))
+            is_list = isinstance(value, list) and not is_cut
+            has_title = title and (is_list or CATEGORY.is_name(title))
             self._check_copies(fields, len(found))
             for row in found:
                 inherit(row, node, fields, title if has_title else None)

@@ -54,3 +54,30 @@ def test_prodigy_choices():
     assert pairs("prodigy-choice.jsonl") == HELP
     lines = json_lines({"text": "Why?", "label": "TASK", "accept": ["a", "b"], "answer": "accept"})
     assert pairs("a.jsonl", lines) == [["Why?", ["a", "b"]]]
+
+
+def test_label_studio_tasks_are_rows_whatever_their_text_is_called():
+    texts = ["hi", "book a table for two", "When do you open?"]
+    tasks = [task(annotation(taxonomy=[["top", "a"]]), data={"body": text}) for text in texts]
+    assert pairs("a.json", tasks) == [[text, "a"] for text in texts]
+
+
+def test_doccano_comments_are_not_questions():
+    lines = json_lines(*[{"text": "hi", "label": ["a"], "Comments": ["Is this right?"]}] * 2)
+    assert pairs("a.jsonl", lines) == [["hi", "a"]] * 2
+
+
+@pytest.mark.parametrize("mark", ["entityType", "parameterId"])
+def test_dialogflow_gives_whole_phrases_under_their_intents(mark):
+    def intent(name, *phrases):
+        return {
+            "name": f"projects/bot/agent/intents/{name}",
+            "displayName": name,
+            "trainingPhrases": [{"name": "x", "type": "EXAMPLE", "parts": p} for p in phrases],
+            "parameters": [{"displayName": "size", "prompts": ["For how many?"]}],
+            "messages": [{"text": {"text": ["What else can I do?"]}}],
+        }
+
+    cut = [{"text": "a table for "}, {"text": "two", mark: "size"}]
+    intents = [intent("book", cut), intent("greet", [{"text": "hi"}]), intent("fallback")]
+    assert pairs("a.json", {"intents": intents}) == [["a table for two", "book"], ["hi", "greet"]]

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from corpora.errors import CorpusError, CorpusWarning
-from tests.corpora.reading import json_lines, read, table
+from tests.corpora.reading import json_lines, pairs, read, table
 
 LISTS = [["a", "b"], ["b"], [], None]
 ASKED = ["Why?", "How?", "Who?", "When?"]
@@ -91,3 +91,8 @@ def test_a_models_labels_are_left_out_and_counted(name):
     content = f"question,category,{name}\nWhy?,a,reviewer\nHow?,b,model\nWho?,c,file"
     with pytest.warns(CorpusWarning, match="left out 1 label, labelled by a model: row 3"):
         assert categories("a.csv", content) == ["a", "", "c"]
+
+
+def test_a_repeated_header_is_no_category():
+    content = "Question,Type\nWhy?,a\nQuestion,Type\nHow?,Type"
+    assert pairs("a.csv", content) == [["Why?", "a"], ["Question", ""], ["How?", "Type"]]
