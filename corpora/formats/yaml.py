@@ -18,6 +18,12 @@ from corpora.table import Table
 
 _PARSER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_EXPANSION = 10
+_RASA_PARTS = {  # and how the keys of their items start
+    "stories": ("steps",),
+    "rules": ("steps",),
+    "nlu": ("lookup", "synonym", "regex"),
+    "responses": ("utter_",),
+}
 _NULLS = ("", "~")  # but not `null`, which is a label like any other
 
 
@@ -42,7 +48,8 @@ def read(source: Source) -> Iterator[Table]:
         return
     if is_rasa:
         documents = _documents(text, source.options, None)
-    yield table_of_value(documents[0] if len(documents) == 1 else documents, source.options)
+    if not (documents and all(map(_is_rest_of_rasa, documents))):
+        yield table_of_value(documents[0] if len(documents) == 1 else documents, source.options)
 
 
 def _documents(text: str, options: ReadOptions, located: type[_Text] | None) -> list[Any]:
@@ -129,6 +136,17 @@ def _rasa_table(documents: list[Any]) -> Table | None:
         else:  # synonyms, regular expressions and look-up tables
             passed += [(str(key), str(name)) for key, name in list(item.items())[:1]]
     return replace(Table.of_questions(rows), passed_over=passed) if rows else None
+
+
+def _is_rest_of_rasa(root: Any) -> bool:
+    """Stories, rules, look-ups and replies lie beside the examples, in files of their own."""
+    if not isinstance(root, dict) or not (parts := root.keys() - {"version"}):
+        return False
+    return all(
+        isinstance(item, dict) and any(key.startswith(_RASA_PARTS.get(part, ())) for key in item)
+        for part in parts
+        for item in _listed(root[part] or None)
+    )
 
 
 def _examples(examples: Any, intent: str) -> Iterator[tuple[int, str, str]]:

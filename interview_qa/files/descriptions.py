@@ -36,8 +36,9 @@ def read_descriptions(source: Location) -> dict[str, str]:
     )
     descriptions: dict[str, list[str]] = {}
     for row in rows[1:] if names or sentences else rows:
-        name = row.pop(names[0] if names else 0).strip()
-        descriptions.setdefault(name, []).extend(filter(None, map(str.strip, row)))
+        name = row[first := names[0] if names else 0].strip()
+        said = [row[i] for i in sentences or range(len(row)) if i != first]
+        descriptions.setdefault(name, []).extend(filter(None, map(str.strip, said)))
     if not descriptions:
         raise CorpusError(f"{source}: it names no category.")
     return {name: " ".join(texts) for name, texts in descriptions.items()}
@@ -63,6 +64,8 @@ def _entries(text: str) -> Iterator[list[str]]:
         data = yaml.load(text.expandtabs(), yaml.BaseLoader) or []
     except (yaml.YAMLError, RecursionError) as error:
         raise CorpusError(f"cannot read it: {' '.join(str(error).split())}.") from error
+    if isinstance(data, dict) and list(map(type, data.values())) in ([list], [dict]):
+        (data,) = data.values()  # a wrapper, such as "categories"
     rows: list[Any] = list(data.items()) if isinstance(data, dict) else [[name] for name in data]
     if rows and all(isinstance(entry, dict) for entry in data):
         rows = [list(data[0]), *([entry.get(key, "") for key in data[0]] for entry in data)]

@@ -40,3 +40,15 @@ def test_anything_else_is_refused(text):
         Path("a.yml").write_text(text)
     with pytest.raises(CorpusError, match=r"a\.yml"):
         read_descriptions("a.yml")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "id,Label,Definition\n1,teamwork,working with others\n2,planning,"),
+        ("a.yml", "categories:\n  teamwork: working with others\n  planning:"),
+    ],
+)
+def test_an_id_or_a_wrapper_describes_nothing(tmp_path, name, text):
+    (path := tmp_path / name).write_text(text)
+    assert read_descriptions(path) == {"teamwork": "working with others", "planning": ""}
