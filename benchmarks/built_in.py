@@ -103,6 +103,9 @@ def _apart(model: Categorizer, seed: int) -> dict[str, float]:
         "Apart: sensitive alone": _share_sensitive(model, own),
         "Apart: before another": _share_sensitive(model, map("{} {}".format, own, others)),
         "Apart: after another": _share_sensitive(model, map("{} {}".format, others, own)),
+        "Apart: before or after, the first closed by a mark": _share_sensitive(
+            model, [*map(_closed, own, others), *map(_closed, others, own)]
+        ),
         "Apart: joined by and": _share_sensitive(
             model, [*map(_joined, own, others), *map(_joined, others, own)]
         ),
@@ -113,6 +116,11 @@ def _apart(model: Categorizer, seed: int) -> dict[str, float]:
 
 def _tidied(text: str) -> str:
     return f"{text.capitalize().rstrip('?.')}?"
+
+
+def _closed(first: str, second: str) -> str:
+    """Some of the questions are written as speech, with nothing to show where they end."""
+    return f"{first}{'' if first[-1] in '.?!' else '?'} {second}"
 
 
 def _joined(first: str, second: str) -> str:

@@ -107,15 +107,17 @@ class Categorizer:
         self,
         unlabelled: Iterable[object],
         *,
+        min_recall: Mapping[str, float] | None = None,
         progress: Callable[[float], object] = lambda share: None,
     ) -> "Categorizer":
         """A fast model that learns from this one's labels for some questions, and needs no encoder.
 
-        Give it as many questions as you have, the labelled ones included.
+        Give it as many questions as you have, the labelled ones included. `min_recall` is as
+        in `train`, and is measured against this model's labels.
         """
         from interview_qa.training.distilling import distil
 
-        return Categorizer(distil(self._model, unlabelled, progress))
+        return Categorizer(distil(self._model, unlabelled, min_recall or {}, progress))
 
     @classmethod
     def load(

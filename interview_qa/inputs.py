@@ -10,9 +10,12 @@ from interview_qa.errors import InputError
 
 
 def as_question(value: object) -> str:
-    if isinstance(value, list | tuple):
+    if type(value) is str:
+        question = value
+    elif isinstance(value, list | tuple):
         raise InputError("Expected one question, but got many. For those, use classify_many.")
-    question = value if type(value) is str else as_texts([value])[0]
+    else:
+        question = as_texts([value])[0]
     if len(question) > MAX_QUESTION_LENGTH:
         raise InputError(
             f"The question has {len(question):,} characters; the limit is {MAX_QUESTION_LENGTH:,}."

@@ -149,10 +149,10 @@ def _wanted_recall(text: str) -> tuple[str, float]:
 
 def _learnt_from(categorizer: "Categorizer") -> str:
     record = categorizer.record
-    labels = "labels" if categorizer.multi_label else "questions"
+    labels = "labels" if categorizer.multi_label or record.distilled else "questions"
     counted = f"{sum(record.support):,} {labels}"
     if record.distilled:
-        return f"{counted} that an accurate model labelled"
+        return f"{counted} from an accurate model"
     counted = counted if any(record.support) else "descriptions alone"
     return counted + (f", with {record.n_unlabelled:,} unlabelled," if record.n_unlabelled else "")
 

@@ -86,7 +86,9 @@ def train_from_files(
     if distil:
         everything = [*questions, *others, *refused]
         return categorizer.distil(
-            everything, progress=lambda done: progress(share + (1 - share) * done)
+            everything,
+            min_recall=options.get("min_recall"),
+            progress=lambda done: progress(share + (1 - share) * done),
         )
     return categorizer
 

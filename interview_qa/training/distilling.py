@@ -1,7 +1,7 @@
 """Let one model label text for a fast one to learn from."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from corpora.labels import first_few
@@ -19,7 +19,10 @@ _TOO_FEW = 5  # rows of a category
 
 
 def distil(
-    teacher: Model, unlabelled: Iterable[object], progress: Callable[[float], object]
+    teacher: Model,
+    unlabelled: Iterable[object],
+    min_recall: Mapping[str, float],
+    progress: Callable[[float], object],
 ) -> Model:
     blocks = in_blocks(
         teacher, further_texts(unlabelled), Verdicts.predictions, threads=all_cores()
@@ -46,6 +49,7 @@ def distil(
         seed=teacher.record.seed,
         target_precision=teacher.record.target_precision,
         off_topic=[p.question for p in predictions if p.abstain_reason == "unfamiliar"],
+        min_recall=min_recall,
         overriding=categories.overriding,
         candidate_asks=categories.candidate_asks,
         featurizers=vectorizer.custom.featurizers if vectorizer.custom else (),

@@ -152,7 +152,8 @@ def _notes(model: Model, recipe: Recipe) -> list[str]:
         )
     uses_traffic = record.calibrated and model.decision == "one"
     if record.n_unlabelled and not (recipe.descriptions or uses_traffic):
-        notes.append("This model has no use for `unlabelled` without `descriptions`.")
+        cause = "is multi-label" if record.calibrated else "is too small to calibrate"
+        notes.append(f"`unlabelled` could not set the threshold, since the corpus {cause}.")
     for name, wanted in recipe.min_recall.items():
         column = model.categories.column(name)
         correct, held = record.held_out_correct[column], record.held_out_support[column]

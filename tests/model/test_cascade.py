@@ -31,13 +31,13 @@ def test_only_unsure_questions_are_embedded(accurate, monkeypatch):
     monkeypatch.setattr(
         Encoder, "_embed", lambda self, text: embedded.append(text) or embed(self, text)
     )
-    accurate.classify_many(["Tell me about a time you failed.", "", "Thoughts on kubernetes?"])
-    assert embedded == ["Thoughts on kubernetes?"]
+    accurate.classify_many(["Tell me about a time you failed.", "", "Explain zymurgy"])
+    assert embedded == ["Explain zymurgy"]
 
 
 def test_a_question_scores_alike_alone_in_a_batch_and_explained(accurate):
     questions = [
-        "Thoughts on kubernetes?",
+        "Explain zymurgy",
         "xqzv plorb",
         "Pay?",
         "why " * 2000,

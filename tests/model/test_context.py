@@ -18,10 +18,10 @@ TO_THE_EMPLOYER = [
 @pytest.fixture(scope="module")
 def torn(built_in, interview):
     """A shortened question that is nearly, but not quite, taken for the candidate's."""
-    halves = [" ".join(q.split()[:4]) for q in interview["question"][::9]]
+    halves = [" ".join(q.split()[:4]) for q in interview["question"][::3] if "," not in q]
     chances = built_in.probabilities(halves)
-    close = chances["for_employer"].between(0.3, 0.4) & (chances["technical"] > 0.5)
-    return halves[close.idxmax()]
+    close = chances["for_employer"].between(0.38, 0.45) & (chances["technical"] > 0.47)
+    return halves[close[close].index[0]]
 
 
 def test_the_speaker_rules_categories_out(built_in):

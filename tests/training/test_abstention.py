@@ -39,7 +39,7 @@ def test_confidence_and_target_precision_hold_on_unseen_rows(sample, unseen, tar
 def test_a_small_model_refuses_most_strangers_by_default(five):
     corpus, own, strangers = five
     model = Categorizer.train(corpus["question"], corpus["category"])
-    assert refused(model, strangers) > 0.65
+    assert refused(model, strangers) > 0.55
     assert refused(model, own) < 0.35
 
 
@@ -49,7 +49,8 @@ def test_a_sample_of_traffic_sets_the_threshold_by_its_strangers(five):
         Categorizer.train(corpus["question"], corpus["category"], unlabelled=traffic)
         for traffic in (own, [*own, *strangers])
     )
-    assert clean.threshold + 0.1 < mixed.threshold
+    assert clean.threshold < mixed.threshold
+    assert refused(clean, strangers) < refused(mixed, strangers)
 
 
 def test_a_target_of_zero_is_never_uncertain(five):

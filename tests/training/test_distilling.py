@@ -50,3 +50,8 @@ def test_a_category_without_questions_is_named(small, helpdesk):
 def test_nothing_to_teach_is_an_error(small):
     with pytest.raises(InputError, match="nothing to teach"):
         small.distil(["xqzv plorb", ""])
+
+
+def test_the_students_recall_can_be_raised(small, helpdesk):
+    record = small.distil(helpdesk["question"], min_recall={"returns": 1}).record
+    assert record.held_out_correct_unshifted[-1] < record.held_out_correct[-1] == 5
