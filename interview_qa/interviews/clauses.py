@@ -47,6 +47,11 @@ class Clause(NamedTuple):
         return asks + acts[Act.HANDS_OVER] * (self.mark != ".")
 
     @property
+    def hands_over(self) -> bool:
+        """Whether it invites the other side's questions."""
+        return self.acts[Act.HANDS_OVER] > 0.5
+
+    @property
     def leans(self) -> bool:
         """Whether, if it asks, it needs what came before to make sense."""
         return self.acts[Act.FOLLOWS_UP] > self.acts[Act.ASKS] + self.acts[Act.HANDS_OVER]

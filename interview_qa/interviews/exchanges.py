@@ -4,14 +4,17 @@ Words alone do not tell: "why is this so slow" may be asked, quoted or only thou
 question hands over the floor, and gets an answer.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from interview_qa.interviews.clauses import Clause
 from interview_qa.interviews.judge import Act
 from interview_qa.interviews.speakers import Turn
 
-_FULL_ANSWER = 12  # words
+_FULL_ANSWER, _STORY = 12, 24  # words
 _LAST_WORDS = 20  # whoever goes on for longer after a question wanted no answer
+_SURE = 0.85  # the chance that a clause asks, where nothing else speaks for it
+_YES_OR_NO = re.compile(r"\b(?:yes|no)\b", re.IGNORECASE)
 
 
 def asked_in(turns: Sequence[Turn], interviewers: Sequence[str]) -> Iterator[list[bool]]:
@@ -19,6 +22,7 @@ def asked_in(turns: Sequence[Turn], interviewers: Sequence[str]) -> Iterator[lis
     has_begun = False  # the greetings are over
     is_invited = False  # the candidate has the floor, to ask questions
     is_reply = False  # the other side has just asked
+    is_queried = False  # the candidate has asked what the question means
     for position, turn in enumerate(turns):
         interviews = turn.speaker in interviewers
         # On a panel, a colleague may get a word in before the answer comes.
@@ -27,13 +31,16 @@ def asked_in(turns: Sequence[Turn], interviewers: Sequence[str]) -> Iterator[lis
         if not interviewers:
             chosen = [clause.asks > 0.8 for clause in turn.clauses]
         elif interviews:
-            chosen = _of_interviewer(turn, reply, is_reply)
-            if reply and reply is later[0] and not is_reply and not any(chosen):
+            chosen = _of_interviewer(turn, reply, is_reply or is_queried)
+            if reply and reply is later[0] and not (is_reply or is_queried or any(chosen)):
                 chosen = _prompt(turn.clauses, reply, has_begun and not is_invited)
             has_begun |= any(chosen)
             is_invited = turn.hands_over or (is_invited and not any(chosen))
+            chosen = _without_hand_over(turn.clauses, chosen, reply)
         else:
+            is_queried = is_reply and not is_invited and _is_query(turn)
             chosen = _of_candidate(turn, reply, is_invited, is_reply)
+            chosen = [is_chosen and not is_queried for is_chosen in chosen]
             is_invited |= any(chosen)
         is_reply = any(chosen) and reply is not None and reply is later[0]
         yield chosen
@@ -41,12 +48,28 @@ def asked_in(turns: Sequence[Turn], interviewers: Sequence[str]) -> Iterator[lis
 
 def _of_interviewer(turn: Turn, answer: Turn | None, is_reply: bool) -> list[bool]:
     """In a reply to the candidate, only a question at the end is put to them."""
-    least = 0.85 if answer is None else 0.6 if is_reply else 0.4
-    chosen = [clause.asks > least for clause in turn.clauses]
-    if not is_reply:
-        return chosen
+    least = _SURE if answer is None else 0.6 if is_reply else 0.4
+    clauses = turn.clauses
+    chosen = [clause.asks > least for clause in clauses]
     is_answered = answer is not None and answer.n_told >= _FULL_ANSWER
-    return _at_the_end(turn.clauses, chosen, _LAST_WORDS if is_answered else 5)
+    if is_reply:
+        return _at_the_end(clauses, chosen, _LAST_WORDS if is_answered else 5)
+    # A long turn comments first and asks last, so the earlier a clause, the surer it must be.
+    late = _at_the_end(clauses, chosen, _LAST_WORDS)
+    if is_answered and clauses and clauses[-1].asks > 0.15:
+        late[-1] = True
+    return [is_late or clause.asks > _SURE for is_late, clause in zip(late, clauses, strict=True)]
+
+
+def _without_hand_over(
+    clauses: Sequence[Clause], chosen: Sequence[bool], reply: Turn | None
+) -> list[bool]:
+    """To invite questions is a courtesy, but what draws a story instead was no invitation."""
+    is_answered = reply is not None and reply.n_told > _STORY and reply.asks < 0.5
+    return [
+        is_chosen and (is_answered or not clause.hands_over)
+        for is_chosen, clause in zip(chosen, clauses, strict=True)
+    ]
 
 
 def _prompt(clauses: Sequence[Clause], answer: Turn, is_under_way: bool) -> list[bool]:
@@ -60,7 +83,9 @@ def _prompt(clauses: Sequence[Clause], answer: Turn, is_under_way: bool) -> list
         * 0.7 ** (len(clauses) - 1 - n)  # the later, the likelier that the answer is to it
         for n, clause in enumerate(clauses)
     ]
-    is_expected = answer.n_told >= _FULL_ANSWER or (is_under_way and answer.asks < 0.5)
+    is_expected = answer.n_told >= _FULL_ANSWER or (
+        is_under_way and (answer.asks < 0.5 or _is_query(answer)) and not answer.only_thanks
+    )
     least = 0.05 if is_expected else 0.1 if answer.n_told > 1 and answer.asks < 0.5 else 1
     best = max(worth)
     return [value == best > least for value in worth]
@@ -70,15 +95,28 @@ def _of_candidate(turn: Turn, reply: Turn | None, is_invited: bool, is_answer: b
     """A candidate's question ends the turn and gets a reply. The rest are figures of speech."""
     clauses = turn.clauses
     is_replied_to = reply is None or _opens_by_telling(reply)
-    if is_invited:
+    is_story = turn.n_told > _STORY
+    if is_invited and (is_replied_to or not is_story):
         chosen = [clause.asks > (0.4 if is_replied_to else 0.9) for clause in clauses]
         return _at_the_end(clauses, chosen, _LAST_WORDS)
+    # A story that ends on something like a question is most often still the story.
+    marked, bare = (0.9, 1) if is_story else (0.5, 0.97 if is_answer else 0.9)
     chosen = [
-        is_replied_to
-        and clause.acts[Act.ASKS] > (0.5 if clause.mark == "?" else 0.97 if is_answer else 0.9)
+        is_replied_to and clause.acts[Act.ASKS] > (marked if clause.mark == "?" else bare)
         for clause in clauses
     ]
     return _at_the_end(clauses, chosen, 3)
+
+
+def _is_query(turn: Turn) -> bool:
+    """Whether, in place of an answer, it only asks what the question means."""
+    if not 0 < sum(clause.n_words for clause in turn.clauses) <= _LAST_WORDS:
+        return False
+    *before, last = turn.clauses
+    if last.mark != "?" and (last.mark or last.n_words < 4 or last.acts[Act.TELLS] > 0.2):
+        return False
+    has_answered = any(c.acts[Act.TELLS] > 0.3 or _YES_OR_NO.search(c.text) for c in before)
+    return last.acts[Act.CHATS] > 0.5 or not has_answered
 
 
 def _opens_by_telling(turn: Turn) -> bool:

@@ -11,7 +11,6 @@ from corpora.blocks import Block
 from corpora.errors import CorpusError
 from corpora.labels import first_few
 from interview_qa.interviews.clauses import Clause, clauses_of, without_noise
-from interview_qa.interviews.judge import Act
 
 _NOD = re.compile(
     r"(?:\W|\b(?:m+-?hm+|uh-? ?huh|huh|yeah|yep|yes|right|ok|okay|sure|i see|got it|oh|wow|nice"
@@ -57,7 +56,12 @@ class Turn:
     @property
     def hands_over(self) -> bool:
         """Whether it closes by inviting the other side's questions."""
-        return any(clause.acts[Act.HANDS_OVER] > 0.5 for clause in self.clauses[-3:])
+        return any(clause.hands_over for clause in self.clauses[-3:])
+
+    @property
+    def only_thanks(self) -> bool:
+        """Whether it just acknowledges what was said, and so answers nothing."""
+        return self.n_told < 2 and _THANKS.match(self.text) is not None
 
     def block_at(self, offset: int) -> tuple[Block, int]:
         """The block that holds this character of the text, and the offset within it."""
@@ -105,19 +109,29 @@ def interviewers_among(turns: Sequence[Turn], named: Sequence[str]) -> list[str]
 
 
 def _candidates_among(speakers: Sequence[str], turns: Sequence[Turn]) -> list[str]:
-    """Whoever most answers and says "I", and any other who answers the same people as often."""
+    """Whoever most answers, talks and says "I", and any other who answers the same people."""
+    # A candidate's own questions come last: after the hand-over, the roles are the other way round.
+    late = range(len(turns) // 2, len(turns))
+    turns = turns[: next((n + 1 for n in late if turns[n].hands_over), None)]
     answers: dict[tuple[str, str], float] = defaultdict(float)  # by who asked and who answered
-    balance: dict[str, float] = defaultdict(float)
     for position, (turn, reply) in enumerate(pairwise(turns)):
-        earliness = 1.5 - position / len(turns)  # a candidate's own questions come last
-        weight = turn.asks * earliness * (0.5 + min(reply.n_told / _LONG_ANSWER, 1))
-        answers[turn.speaker, reply.speaker] += weight
-        balance[turn.speaker] -= weight
-        balance[reply.speaker] += weight
-    for turn in turns:
-        own, other = (len(words.findall(turn.text)) for words in (_I, _YOU))
-        balance[turn.speaker] += (own - other) / (own + other + 1) - 2 * turn.hands_over
-        balance[turn.speaker] += 0.5  # before a panel, every other turn is the candidate's
+        weight = turn.asks**2 * (1 - reply.asks / 2) * (1.5 - position / len(turns))
+        answers[turn.speaker, reply.speaker] += weight * (0.5 + min(reply.n_told / _LONG_ANSWER, 1))
+    # Each cue counts by a speaker's share of it, so that no habit of speech outweighs the rest.
+    cues: list[tuple[float, list[tuple[str, float]]]] = [
+        (1.5, [(to, n) for (_, to), n in answers.items()]),
+        (-1.5, [(by, n) for (by, _), n in answers.items()]),
+        (1.5, [(turn.speaker, turn.n_told) for turn in turns]),
+        (2, [(turn.speaker, 1) for turn in turns]),  # a panel shares every other turn
+        (0.5, [(turn.speaker, len(_I.findall(turn.text))) for turn in turns]),
+        (-0.5, [(turn.speaker, len(_YOU.findall(turn.text))) for turn in turns]),
+        (-1.5, [(turn.speaker, turn.hands_over) for turn in turns]),
+    ]
+    balance: dict[str, float] = defaultdict(float)
+    for worth, counts in cues:
+        total = 1 + sum(n for _, n in counts)
+        for speaker, n in counts:
+            balance[speaker] += worth * n / total
     first = max(speakers, key=balance.__getitem__)
     answered = {
         speaker: sum(n for (by, to), n in answers.items() if to == speaker and by != first)

@@ -67,7 +67,7 @@ def _grouped(clauses: Sequence[Clause], chosen: Sequence[bool]) -> Iterator[_Ask
         start, end = first, last + 1
         while start > done and _leads_up(clauses[start - 1], clauses[start], clauses[first]):
             start -= 1
-        while end < following and _trails(clauses[end], clauses[last]):
+        while end < following and _trails(clauses[end], clauses[last], following == len(clauses)):
             end += 1
         yield _Asked(clauses[start:end], start == first and clauses[first].leans)
         done = end
@@ -90,14 +90,13 @@ def _leads_up(clause: Clause, following: Clause, question: Clause) -> bool:
     return clause.acts[Act.SETS_UP] > 0.3 or is_needed or is_same_sentence
 
 
-def _trails(clause: Clause, question: Clause) -> bool:
+def _trails(clause: Clause, question: Clause, is_last: bool) -> bool:
     """Whether it is the rest of the question. Captions put full stops wherever a pause falls."""
     is_near = (
         clause.offset + len(clause.text) - question.offset - len(question.text) < _LONGEST_TRAIL
     )
-    return (
-        is_near and question.mark != "?" and clause.acts[Act.CHATS] + clause.acts[Act.SETS_UP] < 0.5
-    )
+    sets_up = 0 if is_last else clause.acts[Act.SETS_UP]  # only a later question can be set up
+    return is_near and question.mark != "?" and clause.acts[Act.CHATS] + sets_up < 0.5
 
 
 def _found(clauses: Sequence[Clause], turn: Turn, role: str) -> Found:

@@ -117,3 +117,57 @@ def test_captions_without_names_give_questions_without_an_asker():
     assert find_questions("a.vtt")[["question", "asked_by"]].to_numpy().tolist() == [
         ["Why us?", ""]
     ]
+
+
+@pytest.mark.parametrize("marks", ["", ".,?"])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "I'm curious how you ended up there.",
+        "I'd love to hear about the hardest week.",
+        "So it sounds like you preferred the nights.",
+        "And the move was your idea, or",
+    ],
+)
+def test_a_prompt_after_a_comment_is_a_question(prompt, marks):
+    turn = f"That's really helpful, and we hear that a lot. {prompt}"
+    turn = turn.translate(dict.fromkeys(map(ord, marks)))
+    rows = found("1: What do you do?", f"2: {STORY}", f"1: {turn}", f"2: {STORY}")
+    assert len(rows) == 2
+    assert " ".join(prompt.split()[2:5]) in rows["question"][1]
+
+
+def test_asking_what_a_question_means_is_no_question_and_nor_is_the_reply():
+    rows = found(
+        "1: Tell me about a conflict.",
+        "2: With a customer or with a colleague?",
+        "1: A colleague, ideally.",
+        f"2: {STORY}.",
+        "1: Why did you leave?",
+        f"2: {STORY}.",
+    )
+    assert rows["question"].tolist() == ["Tell me about a conflict.", "Why did you leave?"]
+    assert STORY in rows["answer"][0]
+
+
+def test_inviting_questions_is_no_question_but_inviting_more_is():
+    rows = found(
+        "1: Is there anything else you'd like to share?",
+        f"2: {STORY}.",
+        "1: Any questions for us?",
+        "2: How big is the team?",
+        "1: There are six of us.",
+    )
+    expected = ["Is there anything else you'd like to share?", "How big is the team?"]
+    assert rows["question"].tolist() == expected
+
+
+def test_a_candidate_who_says_you_for_oneself_is_still_the_candidate():
+    habit = "You get in early, you check your list, and you ring your drivers before you sit down."
+    rows = found(
+        "1: I run the depot, and I wrote my own notes. I'd love to hear about the mornings.",
+        f"2: {habit} You never know, do you?",
+        "1: I did that myself. I'm curious how the evenings go.",
+        f"2: {habit}",
+    )
+    assert set(rows["speaker"][rows["asked_by"] == "interviewer"]) == {"Speaker 1"}
