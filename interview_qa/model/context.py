@@ -19,7 +19,7 @@ NO_GROUP = -1
 Chances = NDArray[np.float64]
 
 _ROUNDS = 20
-_SMOOTHING = 0.65  # imagined questions of each category in a group
+_SMOOTHING = 1.0  # imagined questions of each category in a group
 _STRANGERS = 0.01  # the share of a group's questions that is taken to owe nothing to it
 
 

@@ -9,7 +9,7 @@ from interview_qa.model.clauses import Parts, find_parts
 from interview_qa.model.decision import UNFAMILIAR, Decisions
 from interview_qa.model.model import Model
 
-_PART_CONFIDENCE = 0.5  # a clause has less to go on than a whole question
+_PART_CONFIDENCE = 0.4  # a clause has less to go on than a whole question
 
 
 def check_sentences(model: Model, questions: Sequence[str], decisions: Decisions) -> dict[int, str]:
