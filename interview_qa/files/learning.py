@@ -77,7 +77,7 @@ def train_from_files(
         categories,
         off_topic=refused,
         unlabelled=others if descriptions or not distil else (),
-        descriptions=descriptions or (),
+        descriptions=descriptions,
         progress=lambda done: progress(share * done),
         **options,
     )
