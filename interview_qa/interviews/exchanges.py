@@ -13,8 +13,9 @@ from interview_qa.interviews.speakers import Turn
 
 _FULL_ANSWER, _STORY = 12, 24  # words
 _LAST_WORDS = 20  # whoever goes on for longer after a question wanted no answer
+_LONGEST_COURTESY = 9  # words
 _SURE = 0.85  # the chance that a clause asks, where nothing else speaks for it
-_YES_OR_NO = re.compile(r"\b(?:yes|no)\b", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"\b(?:yes|yeah|no)\b", re.IGNORECASE)
 
 
 def asked_in(turns: Sequence[Turn], interviewers: Sequence[str]) -> Iterator[list[bool]]:
@@ -48,7 +49,7 @@ def asked_in(turns: Sequence[Turn], interviewers: Sequence[str]) -> Iterator[lis
 
 def _of_interviewer(turn: Turn, answer: Turn | None, is_reply: bool) -> list[bool]:
     """In a reply to the candidate, only a question at the end is put to them."""
-    least = _SURE if answer is None else 0.6 if is_reply else 0.4
+    least = _SURE if answer is None or answer.only_thanks else 0.6 if is_reply else 0.4
     clauses = turn.clauses
     chosen = [clause.asks > least for clause in clauses]
     is_answered = answer is not None and answer.n_told >= _FULL_ANSWER
@@ -79,7 +80,7 @@ def _prompt(clauses: Sequence[Clause], answer: Turn, is_under_way: bool) -> list
     ):
         return [False] * len(clauses)
     worth = [
-        (clause.asks + 0.1 * (1 - clause.acts[Act.CHATS] + is_under_way * (clause.mark == "?")))
+        (clause.asks + 0.1 * (1 - clause.acts[Act.CHATS] + is_under_way * _may_hide_one(clause)))
         * 0.7 ** (len(clauses) - 1 - n)  # the later, the likelier that the answer is to it
         for n, clause in enumerate(clauses)
     ]
@@ -91,10 +92,15 @@ def _prompt(clauses: Sequence[Clause], answer: Turn, is_under_way: bool) -> list
     return [value == best > least for value in worth]
 
 
+def _may_hide_one(clause: Clause) -> bool:
+    """Whether what opens as a courtesy may still ask: it has the mark, or runs on without any."""
+    return clause.mark == "?" or (not clause.mark and clause.n_words > _LONGEST_COURTESY)
+
+
 def _of_candidate(turn: Turn, reply: Turn | None, is_invited: bool, is_answer: bool) -> list[bool]:
     """A candidate's question ends the turn and gets a reply. The rest are figures of speech."""
     clauses = turn.clauses
-    is_replied_to = reply is None or _opens_by_telling(reply)
+    is_replied_to = reply is None or (_opens_by_telling(reply) and not reply.only_thanks)
     is_story = turn.n_told > _STORY
     if is_invited and (is_replied_to or not is_story):
         chosen = [clause.asks > (0.4 if is_replied_to else 0.9) for clause in clauses]
@@ -113,7 +119,8 @@ def _is_query(turn: Turn) -> bool:
     if not 0 < sum(clause.n_words for clause in turn.clauses) <= _LAST_WORDS:
         return False
     *before, last = turn.clauses
-    if last.mark != "?" and (last.mark or last.n_words < 4 or last.acts[Act.TELLS] > 0.2):
+    may_ask = last.n_words > 3 and last.acts[Act.TELLS] < 0.2 and not _YES_OR_NO.search(turn.text)
+    if last.mark != "?" and (last.mark or not may_ask):
         return False
     has_answered = any(c.acts[Act.TELLS] > 0.3 or _YES_OR_NO.search(c.text) for c in before)
     return last.acts[Act.CHATS] > 0.5 or not has_answered

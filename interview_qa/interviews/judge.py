@@ -56,7 +56,8 @@ def acts_of(clauses: Sequence[Sequence[str]], *, spoken: bool = False) -> Chance
     if spoken:  # talk has no reader to advise
         scores[:, Act.ADVISES] = -np.inf
     chances: Chances = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return chances / chances.sum(axis=1, keepdims=True)
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances
 
 
 def starts_in(texts: Sequence[Sequence[str]]) -> Chances:

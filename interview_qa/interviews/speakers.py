@@ -18,7 +18,9 @@ _NOD = re.compile(
     re.IGNORECASE,
 )
 _YES = re.compile(r"\b(?:yes|yeah|yep|sure|okay)\b", re.IGNORECASE)
-_THANKS = re.compile(r"(?:ok|okay|great|good|cool|perfect|lovely|right|thanks)\b", re.IGNORECASE)
+_THANKS = re.compile(
+    r"(?:ok|okay|great|good|cool|perfect|lovely|brilliant|right|thanks?)\b", re.IGNORECASE
+)
 _INTERVIEWS = re.compile(r"\b(?:interviewer|recruiter|moderator)\b", re.IGNORECASE)
 _IS_INTERVIEWED = re.compile(r"\b(?:interviewee|candidate|applicant|respondent)\b", re.IGNORECASE)
 _I = re.compile(r"\b(?:i|my)\b", re.IGNORECASE)

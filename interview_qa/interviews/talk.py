@@ -58,7 +58,7 @@ def _grouped(clauses: Sequence[Clause], chosen: Sequence[bool]) -> Iterator[_Ask
     """Each question with its set-up, and with the follow-ups that come in the same breath."""
     spans: list[list[int]] = []  # the first and the last clause that ask
     for position in (n for n, is_chosen in enumerate(chosen) if is_chosen):
-        if spans and _carries_on(*(clauses[n] for n in spans[-1]), clauses[position]):
+        if spans and _carries_on(clauses[spans[-1][0]], clauses[spans[-1][1]], clauses[position]):
             spans[-1][1] = position
         else:
             spans.append([position, position])
@@ -83,10 +83,11 @@ def _carries_on(first: Clause, last: Clause, clause: Clause) -> bool:
 
 
 def _leads_up(clause: Clause, following: Clause, question: Clause) -> bool:
-    if question.offset - clause.offset > _LONGEST_SET_UP or clause.acts[Act.CHATS] > 0.5:
+    is_same_sentence = clause.text.rstrip().endswith(",") and clause.n_words > 2
+    is_courtesy = clause.acts[Act.CHATS] > (0.95 if is_same_sentence else 0.5)
+    if question.offset - clause.offset > _LONGEST_SET_UP or is_courtesy:
         return False
     is_needed = following is question and (question.leans and clause.n_words > 5)
-    is_same_sentence = clause.text.rstrip().endswith(",") and clause.n_words > 2
     return clause.acts[Act.SETS_UP] > 0.3 or is_needed or is_same_sentence
 
 
@@ -95,8 +96,9 @@ def _trails(clause: Clause, question: Clause, is_last: bool) -> bool:
     is_near = (
         clause.offset + len(clause.text) - question.offset - len(question.text) < _LONGEST_TRAIL
     )
-    sets_up = 0 if is_last else clause.acts[Act.SETS_UP]  # only a later question can be set up
-    return is_near and question.mark != "?" and clause.acts[Act.CHATS] + sets_up < 0.5
+    chats, sets_up = clause.acts[Act.CHATS], clause.acts[Act.SETS_UP]
+    is_apart = chats > 0.8 if is_last else chats + sets_up > 0.5  # it may lead to the next one
+    return is_near and question.mark != "?" and not is_apart
 
 
 def _found(clauses: Sequence[Clause], turn: Turn, role: str) -> Found:

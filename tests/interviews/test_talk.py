@@ -171,3 +171,13 @@ def test_a_candidate_who_says_you_for_oneself_is_still_the_candidate():
         f"2: {habit}",
     )
     assert set(rows["speaker"][rows["asked_by"] == "interviewer"]) == {"Speaker 1"}
+
+
+def test_agreeing_without_punctuation_is_an_answer_so_the_next_prompt_counts():
+    rows = found(
+        "1: can you work nights",
+        "2: yeah that sounds good to me",
+        "1: okay and forklift licence",
+        "2: since last spring",
+    )
+    assert rows["question"].tolist() == ["can you work nights", "and forklift licence"]

@@ -9,7 +9,7 @@ import pandas as pd
 from corpora.labels import label_key
 from interview_qa.categorizer import Categorizer
 from interview_qa.errors import InputError
-from interview_qa.inputs import as_texts
+from interview_qa.inputs import all_cores, as_texts
 from interview_qa.interviews.found import CANDIDATE
 from interview_qa.interviews.summary.coverage import coverage_of
 from interview_qa.interviews.summary.summary import Summary
@@ -43,7 +43,7 @@ def summarize(
     questions = _with_probes(_described(found))
     is_probe, groups = questions.pop("is_probe"), questions.pop("group")
     known: dict[str, Any] = {"asked_by": questions["asked_by"], "groups": groups} if context else {}
-    predictions = categorizer.predictions(questions["question"], **known)
+    predictions = categorizer.predictions(questions["question"], threads=all_cores(), **known)
 
     named = filter(None, [categorizer.find_category(SENSITIVE), *categorizer.overriding])
     watched = tuple(dict.fromkeys(named))
