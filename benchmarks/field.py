@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,8 @@ table.to_csv(sys.argv[3], index=False)
 
 def run(options: Namespace, folder: Path) -> None:
     results = {}
-    with cores(1):
+    # The same questions are timed several times, so the encoder must not remember them.
+    with cores(1), mock.patch("featurizers.embedding._REMEMBERED", 0):
         for corpus in ("trec", "banking77"):
             field = {kind: kind(folder) for kind in CONTENDERS}
             results[corpus] = table = _compare(field, corpus, options.questions)

@@ -1,6 +1,6 @@
 """Take a model's scores apart, feature by feature."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -20,6 +20,7 @@ from interview_qa.model.model import Model
 from interview_qa.model.stage import Stage
 from interview_qa.model.verdicts import Verdicts
 
+_BATCH = 256  # questions; in a larger one, each letter group belongs to too many words
 _LEAST_PROBABILITY = 1e-30  # stands for a category that is ruled out
 
 
@@ -37,8 +38,7 @@ def explain(verdicts: Verdicts, context: Context, rivals: Ints) -> list[Explanat
     ]
     explanations = list(map(Explanation, verdicts.predictions()))
     stages = np.where(decisions.best == NO_CATEGORY, -1, deciding_stages(model, texts))
-    for number, stage in enumerate(model.stages):
-        rows = np.flatnonzero(stages == number)
+    for stage, rows in _batches(model, stages):
         features, values = _contributions(stage, [texts[row] for row in rows], pairs[rows])
         for name, shift in shifts.items():
             own = np.take_along_axis(shift[rows], pairs[rows], 1) * stage.calibration.temperature
@@ -52,6 +52,13 @@ def explain(verdicts: Verdicts, context: Context, rivals: Ints) -> list[Explanat
                 prediction, total.real, bias, rival, total.imag, rival_bias, own
             )
     return explanations
+
+
+def _batches(model: Model, stages: Ints) -> Iterator[tuple[Stage, Ints]]:
+    for number, stage in enumerate(model.stages):
+        rows = np.flatnonzero(stages == number)
+        for start in range(0, len(rows), _BATCH):
+            yield stage, rows[start : start + _BATCH]
 
 
 def _context_shifts(verdicts: Verdicts, context: Context) -> dict[str, Any]:
