@@ -34,8 +34,8 @@ class Decisions(NamedTuple):
 
     def overrule(self, rows: Any, later: "Decisions") -> None:
         """Put other decisions in place of these rows."""
-        for array, values in zip(self, later, strict=True):
-            array[rows] = values
+        self.best[rows], self.reasons[rows] = later.best, later.reasons
+        self.probabilities[rows], self.confidences[rows] = later.probabilities, later.confidences
 
 
 def decide(

@@ -93,7 +93,7 @@ def strata_of(y: Targets) -> Ints:
     if y.ndim == 1:
         return np.asarray(y, np.int64)
     rarest = np.where(y, y.sum(axis=0), len(y) + 1).argmin(axis=1)
-    return np.where(y.any(axis=1), rarest, y.shape[1])
+    return np.asarray(np.where(y.any(axis=1), rarest, y.shape[1]), np.int64)
 
 
 def _targets(labels: list[list[str]], names: tuple[str, ...], several: bool) -> Targets:
