@@ -108,7 +108,7 @@ def test_standard_input_is_read_as_a_file_is(name, monkeypatch):
         ("a.yml", "a: [b\n", "not valid YAML"),
         ("a.xlsx", b"PK\x03\x04 broken", "damaged"),
         ("a.parquet", b"PAR1 broken", "damaged"),
-        ("a.csv.gz", gzip.compress(b"question\nWhy?")[:-6], "gzip data is damaged"),
+        ("a.csv.gz", gzip.compress(b"question\nWhy?", mtime=0)[:-6], "gzip data is damaged"),
         ("a.png", b"\x89PNG", "not a kind of file"),
         ("a.rtf", b"{\\rtf1", "Save it as .docx"),
     ],
