@@ -13,17 +13,10 @@ from interview_qa.cli.reading import (
     questions_or_files,
     tell_account,
 )
-from interview_qa.cli.terminal import (
-    counted,
-    counter,
-    on_terminal,
-    percent,
-    print_json,
-    print_table,
-    tell,
-)
+from interview_qa.cli.terminal import counter, on_terminal, print_json, print_table, tell
 from interview_qa.errors import InputError
 from interview_qa.inputs import all_cores
+from interview_qa.look import counted, percent
 
 if TYPE_CHECKING:
     from corpora.table import Table

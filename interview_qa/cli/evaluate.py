@@ -14,7 +14,6 @@ from interview_qa.cli.reading import accounted
 from interview_qa.cli.terminal import (
     heading,
     interval,
-    percent,
     print_json,
     print_table,
     progress_bar,
@@ -23,6 +22,7 @@ from interview_qa.cli.terminal import (
 )
 from interview_qa.cli.train import OffTopic, TargetPrecision
 from interview_qa.errors import InputError
+from interview_qa.look import percent
 
 if TYPE_CHECKING:
     from corpora.table import Table

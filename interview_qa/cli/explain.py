@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from interview_qa.cli import options as o
-from interview_qa.cli.terminal import on_terminal, percent, print_json, print_table, say
+from interview_qa.cli.terminal import on_terminal, print_json, print_table, say
 from interview_qa.errors import InputError
+from interview_qa.look import percent
 
 if TYPE_CHECKING:
     from interview_qa.model.explanation import Explanation

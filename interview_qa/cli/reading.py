@@ -8,8 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from interview_qa.cli.terminal import counted, tell
+from interview_qa.cli.terminal import tell
 from interview_qa.errors import InputError
+from interview_qa.look import counted
 
 if TYPE_CHECKING:
     from corpora.table import Table

@@ -47,20 +47,12 @@ def print_json(data: object) -> None:
     print(json.dumps(data))
 
 
-def percent(share: float) -> str:
-    return "n/a" if math.isnan(share) else f"{share:.1%}"
-
-
 def interval(low: float, high: float) -> str:
     return "n/a" if math.isnan(low) else f"{100 * low:.0f}-{high:.0%}"
 
 
 def heading(title: str, shown: int, total: int) -> str:
     return f"{title}: {total:,}" + (f", of which the first {shown}" if shown < total else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def print_rows(rows: Iterable[Sequence[str]]) -> None:

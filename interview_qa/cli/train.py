@@ -6,8 +6,9 @@ from typer import Option
 from corpora.options import ReadOptions
 from interview_qa.cli import options as o
 from interview_qa.cli.reading import accounted
-from interview_qa.cli.terminal import interval, percent, print_table, progress_bar, tell
+from interview_qa.cli.terminal import interval, print_table, progress_bar, tell
 from interview_qa.errors import InputError
+from interview_qa.look import percent
 
 if TYPE_CHECKING:
     from interview_qa.categorizer import Categorizer

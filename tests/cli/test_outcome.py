@@ -73,7 +73,11 @@ def test_windows_does_not_expand_what_is_typed(monkeypatch, capsys):
 def test_ctrl_c_or_a_closed_pipe_ends_quietly(status):
     Path("in.csv").write_text("question\n" + f"{AGE}\n" * 5000)
     with subprocess.Popen(
-        [*COMMAND, "classify", "-i", "in.csv"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        [*COMMAND, "classify", "-i", "in.csv"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        # A test run in the background ignores Ctrl-C, and would pass that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         process.stdout.readline()
         if status == 130:
