@@ -1,4 +1,5 @@
 import socket
+import time
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -61,6 +62,7 @@ def crowded(port, monkeypatch):
 
 def test_large_bodies_are_refused_until_held_memory_is_freed(port, crowded):
     large = b'{"questions": []}'.ljust(70_000)
+    time.sleep(1)  # a request that overlaps the crowd's arrival could get the crowd refused instead
     eventually(lambda: call(port, "/classify", large)[0] == 503)
     crowded.close()
     eventually(lambda: call(port, "/classify", large)[0] == 200)
